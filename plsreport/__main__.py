@@ -1,0 +1,3 @@
+from plsreport.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The bundle: one folder that holds an analysis and the evidence for it."""

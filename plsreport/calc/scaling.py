@@ -1,0 +1,61 @@
+"""Filling gaps, centring and scaling: formula (3), or (29) and (30). All of it is learned from training rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from plsreport.calc.arrays import Array, Mask, column_squares
+
+# A column of 0.1s has a computed deviation that is not quite 0, so "constant" is relative to the column's size.
+CONSTANT_BELOW = 1e-12
+# Each column is divided by its standard deviation to this power.
+SCALE_POWER = {"autoscale": 1.0, "pareto": 0.5, "center": 0.0}
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """What is learned about each column of X, or of Y."""
+
+    mean: Array
+    deviation: Array  # with n - 1 in the denominator; 0 for a constant column
+    divisor: Array  # what the centred column is divided by; 0 for a constant column
+
+    @property
+    def factor(self) -> Array:
+        """1 / divisor, and 0 for a constant column, which then has no weight in the model."""
+        return np.divide(1.0, self.divisor, out=np.zeros_like(self.divisor), where=self.divisor > 0)
+
+    def apply(self, values: Array) -> Array:
+        scaled = values - self.mean
+        scaled *= self.factor
+        return scaled
+
+
+def is_constant(mean: Array, deviation: Array) -> Mask:
+    return ~(deviation > CONSTANT_BELOW * np.abs(mean))
+
+
+def scaling_from(mean: Array, deviation: Array, scale: str) -> Scaling:
+    constant = is_constant(mean, deviation)
+    return Scaling(mean, np.where(constant, 0.0, deviation), np.where(constant, 0.0, deviation ** SCALE_POWER[scale]))
+
+
+def learn_scaling(values: Array, scale: str) -> Scaling:
+    # Working from the first row keeps the rounding of a long sum out of a constant column.
+    centred = values - values[0]
+    shift = centred.mean(axis=0)
+    centred -= shift
+    return scaling_from(values[0] + shift, np.sqrt(column_squares(centred) / (len(values) - 1)), scale)
+
+
+def learn_fill(x: Array, missing: str) -> Array:
+    """The value that stands in for a gap in each column: its mean or median, or NaN where rows are dropped instead."""
+    if missing == "drop":
+        return np.full(x.shape[1], np.nan)
+    # A column with no value at all is filled with 0, which makes it constant.
+    known = np.where(np.isnan(x).all(axis=0), 0.0, x)
+    return np.nanmean(known, axis=0) if missing == "mean" else np.nanmedian(known, axis=0)
+
+
+def fill_gaps(x: Array, fill: Array) -> Array:
+    return x if np.isnan(fill).all() else np.where(np.isnan(x), fill, x)

@@ -1,0 +1,86 @@
+"""Every sheet and figure that a bundle can hold, in order, and the formulas behind each."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from plsreport.formulas import FORMULAS, Formula
+
+Parameters = Mapping[str, Any]
+Condition = Callable[[Parameters], bool]
+
+
+@dataclass(frozen=True)
+class SheetKind:
+    name: str
+    formulas: tuple[str, ...]
+    # Formulas that hold only in some runs, each with its test of the Parameters sheet.
+    sometimes: Mapping[str, Condition] = field(default_factory=dict)
+    # Rows name samples or show their values, so a public site leaves the sheet out.
+    per_sample: bool = False
+    # The column of message keys, their section of words.toml, and the column that gets the wording.
+    worded: tuple[str, str, str] | None = None
+
+    def formulas_for(self, parameters: Parameters) -> list[Formula]:
+        keys = [*self.formulas, *(key for key, applies in self.sometimes.items() if applies(parameters))]
+        return sorted((FORMULAS[key] for key in keys), key=lambda formula: formula.number)
+
+
+@dataclass(frozen=True)
+class FigureKind:
+    name: str
+    sheet: str
+    # Its place in the report. Figure numbers follow this order, not the file names.
+    position: int
+
+
+def _when(parameter: str, *values: str) -> Condition:
+    return lambda parameters: parameters.get(parameter) in values
+
+
+_SCALED = {"centering": _when("scale", "center"), "pareto": _when("scale", "pareto")}
+
+SHEETS = {
+    kind.name: kind
+    for kind in (
+        SheetKind("Parameters", ("dimensions", "convergence"), worded=("parameter", "parameter", "meaning")),
+        SheetKind("Raw_Preview", ("dimensions",), per_sample=True),
+        SheetKind("Processed_Preview", ("standardize",), _SCALED, per_sample=True),
+        SheetKind("Preprocess_Info", ("standardize",), _SCALED, per_sample=True, worded=("step", "step", "detail")),
+        SheetKind("X_Scores", ("decomposition", "x_weights", "x_scores"), per_sample=True),
+        SheetKind("X_Loadings", ("decomposition", "loadings", "deflation")),
+        SheetKind(
+            "Coefficients",
+            ("matrices", "rotation", "coefficients", "prediction", "original_scale"),
+            {"standardized_coefficients": _when("scale", "center", "pareto")},
+        ),
+        SheetKind("VIP", ("vip",)),
+        SheetKind("Evaluation", ("r2", "rmse", "mae", "r2_adjusted", "bias")),
+        SheetKind("Explained_Variance", ("x_variance", "y_variance", "cumulative_variance")),
+        SheetKind("Predictions", ("prediction",), per_sample=True),
+        # Its formulas are those of its figures' sheets.
+        SheetKind("Charts_Index", ()),
+        SheetKind("Formula_Map", ("dimensions",)),
+        SheetKind("Scaling", ("standardize",), _SCALED),
+        SheetKind("X_Weights", ("x_weights",)),
+        SheetKind("Y_Loadings", ("y_weights", "loadings")),
+        SheetKind("Y_Scores", ("y_scores",), per_sample=True),
+        SheetKind("Convergence", ("convergence",)),
+        SheetKind("Cross_Validation", ("rmsecv", "q2")),
+        SheetKind("Component_Selection", ("pooled_error",), {"one_sigma": _when("select", "onesigma")}),
+    )
+}
+
+FIGURES = {
+    kind.name: kind
+    for kind in (
+        FigureKind("01_score_plot", "X_Scores", 1),
+        FigureKind("02_loading_plot", "X_Loadings", 2),
+        FigureKind("03_biplot", "X_Loadings", 31),
+        FigureKind("04_pred_vs_actual", "Predictions", 3),
+        FigureKind("05_variable_importance", "VIP", 30),
+        FigureKind("06_true_vs_pred_line", "Predictions", 32),
+        FigureKind("07_residual_diagnostics", "Predictions", 4),
+        FigureKind("08_cross_validation", "Cross_Validation", 10),
+    )
+}

@@ -1,0 +1,53 @@
+"""The numbered formulas. Users cite these numbers, so a new formula goes at the end and none is ever moved."""
+
+from dataclasses import dataclass
+
+_TEX = {
+    "dimensions": r"X \in \mathbb{R}^{n \times p}, \quad Y \in \mathbb{R}^{n \times q}",
+    "decomposition": r"X = T P^{\top} + E, \qquad Y = U Q^{\top} + F",
+    "standardize": r"\tilde{x}_{ij} = \frac{x_{ij} - \mu_{x_j}}{\sigma_{x_j}}, \qquad "
+    r"\tilde{y}_{ik} = \frac{y_{ik} - \mu_{y_k}}{\sigma_{y_k}}",
+    "x_weights": r"w_h = \frac{X_h^{\top} u_h}{u_h^{\top} u_h}, \qquad w_h \leftarrow \frac{w_h}{\lVert w_h \rVert_2}",
+    "x_scores": r"t_h = X_h w_h",
+    "y_weights": r"c_h = \frac{Y_h^{\top} t_h}{t_h^{\top} t_h}, \qquad c_h \leftarrow \frac{c_h}{\lVert c_h \rVert_2}",
+    "y_scores": r"u_h = \frac{Y_h c_h}{c_h^{\top} c_h}",
+    "convergence": r"\lVert u_h^{(k)} - u_h^{(k-1)} \rVert_2 < \varepsilon",
+    "loadings": r"p_h = \frac{X_h^{\top} t_h}{t_h^{\top} t_h}, \qquad q_h = \frac{Y_h^{\top} t_h}{t_h^{\top} t_h}",
+    "deflation": r"X_{h+1} = X_h - t_h p_h^{\top}, \qquad Y_{h+1} = Y_h - t_h q_h^{\top}",
+    "matrices": r"W = [w_1, \ldots, w_a], \quad P = [p_1, \ldots, p_a], \quad Q = [q_1, \ldots, q_a]",
+    "rotation": r"R = W (P^{\top} W)^{-1}",
+    "coefficients": r"B = R Q^{\top}",
+    "prediction": r"\hat{Y} = X B + b",
+    "vip": r"\mathrm{VIP}_j = \sqrt{\frac{p \sum_{h=1}^{a} \mathrm{SSY}_h \, w_{jh}^2}{\sum_{h=1}^{a} \mathrm{SSY}_h}}",
+    "x_variance": r"\mathrm{VarX}_h = \frac{\lVert X_h \rVert_F^2 - \lVert X_{h+1} \rVert_F^2}{\lVert X_1 \rVert_F^2}",
+    "y_variance": r"\mathrm{VarY}_h = \frac{\lVert Y_h \rVert_F^2 - \lVert Y_{h+1} \rVert_F^2}{\lVert Y_1 \rVert_F^2}",
+    "cumulative_variance": r"\mathrm{CumVarX}_k = \sum_{h=1}^{k} \mathrm{VarX}_h, \qquad "
+    r"\mathrm{CumVarY}_k = \sum_{h=1}^{k} \mathrm{VarY}_h",
+    "r2": r"R^2 = 1 - \frac{\sum_{i=1}^{n} (y_i - \hat{y}_i)^2}{\sum_{i=1}^{n} (y_i - \bar{y})^2}",
+    "rmse": r"\mathrm{RMSE} = \sqrt{\frac{1}{n} \sum_{i=1}^{n} (y_i - \hat{y}_i)^2}",
+    "mae": r"\mathrm{MAE} = \frac{1}{n} \sum_{i=1}^{n} \lvert y_i - \hat{y}_i \rvert",
+    "r2_adjusted": r"R_{\mathrm{adj}}^2 = 1 - (1 - R^2) \frac{n - 1}{n - a - 1}",
+    "original_scale": r"B_{\mathrm{raw}} = D_x^{-1} B D_y, \qquad b = \mu_y - \mu_x B_{\mathrm{raw}}",
+    "bias": r"\mathrm{Bias} = \frac{1}{n} \sum_{i=1}^{n} (\hat{y}_i - y_i)",
+    "rmsecv": r"\mathrm{RMSECV} = \sqrt{\frac{\mathrm{PRESS}}{n}}, \qquad "
+    r"\mathrm{PRESS} = \sum_{i=1}^{n} (y_i - \hat{y}_{(i)})^2",
+    "q2": r"Q^2 = 1 - \frac{\mathrm{PRESS}}{\sum_{i=1}^{n} (y_i - \bar{y})^2}",
+    "pooled_error": r"C_h = \sqrt{\frac{1}{nq} \sum_{i=1}^{n} \sum_{k=1}^{q} e_{ikh}^2}, \qquad "
+    r"\mathrm{SE}_h = \sqrt{\frac{1}{nq} \sum_{k=1}^{q} \operatorname{var}_i (e_{ikh})}",
+    "one_sigma": r"a = \min \left\{ h : C_h - \mathrm{SE}_h < \min_{l} C_l \right\}",
+    "centering": r"\tilde{x}_{ij} = x_{ij} - \mu_{x_j}, \qquad \tilde{y}_{ik} = y_{ik} - \mu_{y_k}",
+    "pareto": r"\tilde{x}_{ij} = \frac{x_{ij} - \mu_{x_j}}{\sqrt{\sigma_{x_j}}}, \qquad "
+    r"\tilde{y}_{ik} = \frac{y_{ik} - \mu_{y_k}}{\sqrt{\sigma_{y_k}}}",
+    "standardized_coefficients": r"\beta_{jk} = (B_{\mathrm{raw}})_{jk} \, \frac{\sigma_{x_j}}{\sigma_{y_k}}",
+}
+
+
+@dataclass(frozen=True)
+class Formula:
+    key: str
+    number: int
+    tex: str
+
+
+FORMULAS = {key: Formula(key, number, tex) for number, (key, tex) in enumerate(_TEX.items(), start=1)}
+BY_NUMBER = {formula.number: formula for formula in FORMULAS.values()}

@@ -1,0 +1,53 @@
+"""Take the chosen columns out of a Table, and refuse any that cannot be read rightly."""
+
+import re
+
+import numpy as np
+
+from plsreport.errors import InputError
+from plsreport.intake.dataset import Dataset, Note, RoleColumns, Roles, unused_name
+from plsreport.intake.names import ColumnFinder, fold
+from plsreport.intake.roles import split_test_rows
+from plsreport.intake.table import Table
+from plsreport.labels import sample_labels
+from plsreport.spec import Spec
+
+
+def extract_dataset(table: Table, columns: RoleColumns, notes: list[Note], spec: Spec) -> Dataset:
+    names = table.names
+    responses, predictors = [names[i] for i in columns.responses], [names[i] for i in columns.predictors]
+    y, x = numeric_block(table, columns.responses, "y"), numeric_block(table, columns.predictors, "x")
+    texts, id_name, test_name, test_value = {}, None, None, None
+    is_test = np.zeros(len(x), dtype=bool)
+    if columns.id is not None:
+        id_name = names[columns.id] or unused_name("sample", set(names))
+        texts[id_name] = table.columns[columns.id].texts
+    if columns.test is not None and spec.test_rows:
+        test_name, test_value = names[columns.test], split_test_rows(spec.test_rows, ColumnFinder(table))[1]
+        texts[test_name] = table.columns[columns.test].texts
+        is_test = np.array([fold(text) == fold(test_value) for text in texts[test_name]])
+        if not is_test.any():
+            values = list(dict.fromkeys(texts[test_name]))
+            raise InputError("no_test_rows", option="test_rows", column=test_name, value=test_value, values=values)
+    roles = Roles(responses, predictors, id_name, test_name, test_value)
+    samples = sample_labels(texts[id_name] if id_name else None, len(x))
+    return Dataset(_file_stem(table), table.origin.path, roles, samples, predictors, x, y, texts, is_test, notes)
+
+
+def numeric_block(table: Table, indices: list[int], option: str) -> np.ndarray:
+    block = np.empty((len(table.row_numbers), len(indices)))
+    for position, index in enumerate(indices):
+        column = table.columns[index]
+        if len(column.text_rows):
+            key = "typo" if column.kind == "number" else "text_response" if option == "y" else "text_predictor"
+            raise InputError(key, option, **table.cells(index, column.text_rows))
+        if np.isinf(column.numbers).any():
+            raise InputError("infinite", option, **table.cells(index, np.flatnonzero(np.isinf(column.numbers))))
+        block[:, position] = column.numbers
+    return block
+
+
+def _file_stem(table: Table) -> str:
+    """A name that is safe as a file name on every system."""
+    stem = table.origin.path.stem if table.origin.path else table.origin.name
+    return re.sub(r"[^\w.-]+", "_", stem).strip("._")[:60] or "data"

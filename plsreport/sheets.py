@@ -1,0 +1,88 @@
+"""Sheets: the named tables of one analysis. Figures, reports and the workbook see nothing else."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from plsreport.catalogue import FIGURES, SHEETS, FigureKind
+from plsreport.errors import nearest
+from plsreport.formulas import Formula
+from plsreport.words import Words
+
+
+class Sheets(Mapping[str, pd.DataFrame]):
+    """DataFrames by sheet name, in workbook order."""
+
+    def __init__(self, frames: Mapping[str, pd.DataFrame]) -> None:
+        order = list(SHEETS)
+        self._frames = {name: frames[name] for name in sorted(frames, key=order.index)}
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self._frames:
+            hint = nearest(name, self._frames) or ", ".join(self._frames)
+            raise KeyError(f"This analysis has no sheet {name!r}. Try: {hint}")
+        return self._frames[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._frames
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._frames)
+
+    def __len__(self) -> int:
+        return len(self._frames)
+
+    @cached_property
+    def parameters(self) -> dict[str, Any]:
+        return dict(zip(self["Parameters"]["parameter"], self["Parameters"]["value"], strict=True))
+
+    @cached_property
+    def figures(self) -> list[FigureKind]:
+        """The figures that these sheets support, in the order of their numbers in the report."""
+        return sorted((kind for kind in FIGURES.values() if kind.sheet in self), key=lambda kind: kind.position)
+
+    def formulas(self, name: str) -> list[Formula]:
+        if name != "Charts_Index":
+            return SHEETS[name].formulas_for(self.parameters)
+        drawn = {formula for figure in self.figures for formula in self.formulas(figure.sheet)}
+        return sorted(drawn, key=lambda formula: formula.number)
+
+    def worded(self, words: Words) -> "Sheets":
+        """The same numbers, with every generated text and both index sheets in the language of `words`."""
+        frames = {name: _word_rows(name, frame, words) for name, frame in self.items()}
+        frames["Charts_Index"] = self._charts_index(words)
+        frames["Formula_Map"] = self._formula_map([name for name in SHEETS if name in {*frames, "Formula_Map"}], words)
+        return Sheets(frames)
+
+    def _charts_index(self, words: Words) -> pd.DataFrame:
+        rows = [
+            (
+                number,
+                f"{figure.name}.png",
+                words(f"caption.{figure.name}", **self.parameters),
+                figure.sheet,
+                ", ".join(f"({formula.number})" for formula in self.formulas(figure.sheet)),
+            )
+            for number, figure in enumerate(self.figures, start=1)
+        ]
+        return pd.DataFrame(rows, columns=["figure", "file", "caption", "sheet", "formulas"])
+
+    def _formula_map(self, names: list[str], words: Words) -> pd.DataFrame:
+        rows = [
+            (name, formula.number, formula.tex, words(f"formula.{formula.key}"), words(f"sheet.{name}"))
+            for name in names
+            for formula in self.formulas(name)
+        ]
+        return pd.DataFrame(rows, columns=["sheet", "formula", "tex", "meaning", "contents"])
+
+
+def _word_rows(name: str, frame: pd.DataFrame, words: Words) -> pd.DataFrame:
+    """Word each row from its message key; the row's other cells are the message's arguments."""
+    worded = SHEETS[name].worded
+    if worded is None:
+        return frame
+    key_column, section, text_column = worded
+    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return frame.assign(**{text_column: [words(f"{section}.{row[key_column]}", **row) for row in rows]})

@@ -1,0 +1,170 @@
+"""Every option, once. The command line, `analysis.toml` and the Python keywords all derive from `Spec`."""
+
+import numbers
+import os
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal
+
+from plsreport.errors import InputError, nearest
+
+Kind = Literal["columns", "text", "choice", "choices", "whole", "count_or_auto", "fraction", "flag", "path"]
+# reading: how to read this one file. analysis: what changes the numbers. presentation: how they are shown.
+Group = Literal["reading", "analysis", "presentation", "output"]
+
+
+@dataclass(frozen=True)
+class Option:
+    kind: Kind
+    group: Group
+    help: str
+    choices: tuple[str, ...] = ()
+    bounds: tuple[int, int] = (1, 1_000_000)
+
+
+def _option(default: Any, kind: Kind, group: Group, help: str, **limits: Any) -> Any:
+    return field(default=default, metadata={"option": Option(kind, group, help, **limits)})
+
+
+@dataclass(frozen=True)
+class Spec:
+    y: tuple[str, ...] = _option((), "columns", "analysis", "The response columns.")
+    x: tuple[str, ...] = _option(
+        (), "columns", "analysis", "The predictors: names, first:last ranges or globs. Default: the numeric columns."
+    )
+    exclude: tuple[str, ...] = _option((), "columns", "analysis", "Columns to leave out: names, ranges or globs.")
+    id: str | None = _option(None, "text", "analysis", "The column of sample labels.")
+    missing: str | None = _option(
+        None,
+        "choice",
+        "analysis",
+        "Drop rows that lack a predictor (the default), or fill the gaps with the training mean or median.",
+        choices=("drop", "mean", "median"),
+    )
+    scale: str = _option(
+        "autoscale", "choice", "analysis", "How X and Y are scaled.", choices=("autoscale", "center", "pareto")
+    )
+    components: int | str = _option(
+        "auto", "count_or_auto", "analysis", "The number of components, or auto to choose it by cross-validation."
+    )
+    max_components: int = _option(20, "whole", "analysis", "The most components that cross-validation tries.")
+    select: str = _option(
+        "onesigma", "choice", "analysis", "The rule that chooses the component count.", choices=("onesigma", "min")
+    )
+    cv: str = _option(
+        "auto",
+        "choice",
+        "analysis",
+        "The cross-validation design. auto is loo up to 100 rows, else kfold.",
+        choices=("auto", "loo", "kfold", "consecutive", "interleaved", "none"),
+    )
+    folds: int = _option(10, "whole", "analysis", "The number of folds.", bounds=(2, 1_000_000))
+    seed: int = _option(0, "whole", "analysis", "The seed of every random draw.", bounds=(0, 2**32 - 1))
+    test_size: float | None = _option(None, "fraction", "analysis", "The fraction of rows to hold out as a test set.")
+    split: str = _option("random", "choice", "analysis", "How test_size draws the test set.", choices=("random",))
+    test_rows: str | None = _option(None, "text", "analysis", "The test set, as COLUMN=VALUE.")
+
+    lang: str = _option("en", "text", "presentation", "The language of reports and messages: en or zh.")
+    format: tuple[str, ...] = _option(
+        ("md", "html"), "choices", "presentation", "The report formats.", choices=("md", "html")
+    )
+    title: str | None = _option(None, "text", "presentation", "The report's title.")
+    dpi: int = _option(300, "whole", "presentation", "The resolution of the PNG figures.", bounds=(50, 1200))
+    templates: Path | None = _option(None, "path", "presentation", "A folder of templates that override ours.")
+
+    out: Path | None = _option(None, "path", "output", "The folder to write. Default: pls_<date>_<time>.")
+    overwrite: bool = _option(False, "flag", "output", "Replace an earlier bundle's own, unedited files.")
+    keep_original: bool = _option(False, "flag", "output", "Also archive the data file, byte for byte.")
+
+    def with_options(self, options: Mapping[str, Any], groups: Iterable[Group] | None = None) -> "Spec":
+        """A copy with `options` checked and applied. None restores an option's default."""
+        allowed = options_in(*groups) if groups else OPTIONS
+        values = {name: getattr(self, name) for name in OPTIONS}
+        for name, value in options.items():
+            if name not in allowed:
+                key = "fixed_option" if name in OPTIONS else "unknown_option"
+                raise InputError(key, name=name, nearest=nearest(name, allowed))
+            values[name] = getattr(Spec, name) if value is None else _checked(name, value)
+        spec = Spec(**values)
+        spec._check_combination()
+        return spec
+
+    def portable(self) -> dict[str, Any]:
+        """What `analysis.toml` keeps: nothing about the original file's form, and no path."""
+        chosen = options_in("analysis", "presentation")
+        values = {name: getattr(self, name) for name, option in chosen.items() if option.kind != "path"}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def _check_combination(self) -> None:
+        test_sets = [name for name in ("test_size", "test_rows") if getattr(self, name) is not None]
+        if len(test_sets) > 1:
+            raise InputError("two_test_sets", option=test_sets[1], names=test_sets)
+        if self.test_rows is not None and "=" not in self.test_rows:
+            raise InputError("test_rows_form", option="test_rows", value=self.test_rows)
+        if self.cv == "none" and self.components == "auto":
+            raise InputError("needs_components", option="components")
+
+
+OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Spec)}
+
+
+def options_in(*groups: Group) -> dict[str, Option]:
+    return {name: option for name, option in OPTIONS.items() if option.group in groups}
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    """The options in a TOML file, and its `data`. Paths count from the file's own folder."""
+    try:
+        config = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError("unreadable", path=path, reason=error.strerror) from error
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError("bad_toml", file=path, reason=error) from error
+    paths = {"data", *(name for name, option in OPTIONS.items() if option.kind == "path")}
+    return {name: path.parent / str(value) if name in paths else value for name, value in config.items()}
+
+
+def _checked(name: str, value: Any) -> Any:
+    option = OPTIONS[name]
+    match option.kind:
+        case "columns":
+            return tuple(str(each) for each in _as_list(value))
+        case "text":
+            return str(value)
+        case "choice":
+            return _choice(name, value)
+        case "choices":
+            parts = (part for each in _as_list(value) for part in str(each).split(","))
+            return tuple(dict.fromkeys(_choice(name, part) for part in parts))
+        case "count_or_auto" if str(value).strip().lower() == "auto":
+            return "auto"
+        case "whole" | "count_or_auto":
+            low, high = option.bounds
+            if not re.fullmatch(r"\s*\d{1,12}(\.0)?\s*", str(value)) or not low <= float(value) <= high:
+                raise InputError("bad_whole", option=name, value=value, low=low, high=high)
+            return int(float(value))
+        case "fraction":
+            if not re.fullmatch(r"\s*0?\.\d*[1-9]\d*\s*", str(value)):
+                raise InputError("bad_fraction", option=name, value=value)
+            return float(value)
+        case "flag" if value in (True, False):
+            return bool(value)
+        case "flag":
+            raise InputError("bad_choice", option=name, value=value, choices=["true", "false"])
+        case "path" if isinstance(value, str | os.PathLike):
+            return Path(value).expanduser()
+    raise InputError("bad_path", option=name, value=type(value).__name__)
+
+
+def _as_list(value: Any) -> Iterable[Any]:
+    return [value] if isinstance(value, str | numbers.Number) or not isinstance(value, Iterable) else value
+
+
+def _choice(name: str, value: Any) -> str:
+    choice = str(value).strip().lower()
+    if choice not in OPTIONS[name].choices:
+        raise InputError("bad_choice", option=name, value=value, choices=OPTIONS[name].choices)
+    return choice

@@ -1,0 +1,55 @@
+"""Find templates, the user's before ours, and run them in Jinja's sandbox."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateSyntaxError
+from jinja2.sandbox import SandboxedEnvironment
+
+from plsreport.errors import InputError
+
+_PACKAGE = Path(__file__).parent
+# A wheel holds the templates inside the package; a checkout holds them beside it.
+BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
+
+
+def template_folders(custom: Path | None) -> list[Path]:
+    if custom is not None and not custom.is_dir():
+        raise InputError("no_templates", option="templates", path=custom)
+    return [custom, BUILT_IN] if custom else [BUILT_IN]
+
+
+def template_file(name: str, custom: Path | None) -> Path:
+    return next((folder / name for folder in template_folders(custom) if (folder / name).is_file()), BUILT_IN / name)
+
+
+def environment(custom: Path | None, **settings: Any) -> SandboxedEnvironment:
+    return SandboxedEnvironment(
+        loader=FileSystemLoader(template_folders(custom), encoding="utf-8-sig"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        **settings,
+    )
+
+
+@contextmanager
+def blaming_templates(custom: Path | None) -> Iterator[None]:
+    """Report a failure inside one of the user's templates with its file and line."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        places: list[tuple[str | None, int | None]]
+        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, TemplateSyntaxError):
+            places.append((error.filename, error.lineno))
+        for file, line in reversed(places):
+            if custom and file and Path(file).suffix == ".j2" and Path(file).resolve().is_relative_to(custom.resolve()):
+                raise InputError("bad_template", option="templates", file=file, line=line, reason=error) from error
+        raise

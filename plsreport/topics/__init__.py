@@ -1,0 +1,1 @@
+"""Results in, sheets out: one module for each subject."""

@@ -1,0 +1,86 @@
+"""The Parameters sheet, with the headline figure and the verdict that the report is worded by."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from plsreport.calc.nipals import MAX_ITERATIONS, TOLERANCE
+from plsreport.calc.study import Study
+from plsreport.intake.dataset import Dataset
+from plsreport.spec import Spec
+
+# The headline is the first of these that the run has.
+HEADLINE_ORDER = ("test", "nested_cv", "cv", "train")
+WEAK_BELOW = 0.5
+
+
+def overview_sheets(
+    dataset: Dataset, study: Study, spec: Spec, cv_design: str, sheets: dict[str, pd.DataFrame]
+) -> dict[str, pd.DataFrame]:
+    evaluation = sheets["Evaluation"]
+    # Test rows that all have one value give no R², and so cannot lead.
+    usable = set(evaluation["set"]) - set(evaluation["set"][evaluation["r2"].isna()])
+    headline_set = next(name for name in HEADLINE_ORDER if name in usable)
+    is_headline = evaluation["set"] == headline_set
+    headline_r2 = float(evaluation["r2"][is_headline].mean())
+    verdicts = [verdict(headline_set, r2) for r2 in evaluation["r2"]]
+    values = {
+        **_sizes(dataset, study, sheets),
+        **_settings(study, spec, cv_design),
+        "headline_set": headline_set,
+        "headline_r2": headline_r2,
+        "verdict": verdict(headline_set, headline_r2),
+        "weak_below": WEAK_BELOW,
+    }
+    stated = {name: value for name, value in values.items() if value is not None}
+    return {
+        "Parameters": pd.DataFrame({"parameter": list(stated), "value": np.array(list(stated.values()), dtype=object)}),
+        "Evaluation": evaluation.assign(verdict=pd.Series(verdicts).where(is_headline)),
+    }
+
+
+def verdict(headline_set: str, r2: float) -> str:
+    if headline_set == "train":
+        return "not_validated"
+    if r2 <= 0:
+        return "no_better_than_mean"
+    return "weak" if r2 < WEAK_BELOW else "predictive"
+
+
+def _sizes(dataset: Dataset, study: Study, sheets: dict[str, pd.DataFrame]) -> dict[str, Any]:
+    design = study.design
+    return {
+        "data": dataset.name,
+        "n_rows": len(study.x),
+        "n_samples": len(design.train) + len(design.test),
+        "n_train": len(design.train),
+        "n_test": len(design.test),
+        "n_new": len(design.new),
+        "n_dropped": len(study.x) - len(study.kept),
+        "n_imputed": int(np.isnan(study.x).sum(axis=1)[study.kept].sum()),
+        "n_predictors": len(study.variables),
+        "n_constant": len(dataset.variables) - len(study.variables),
+        "n_responses": len(study.responses),
+        "n_components": study.count,
+        "n_important": int((sheets["VIP"]["vip"] > 1 + 1e-9).sum()),
+    }
+
+
+def _settings(study: Study, spec: Spec, cv_design: str) -> dict[str, Any]:
+    cv, has_test = study.cv, len(study.design.test) > 0
+    return {
+        "missing": spec.missing or "drop",
+        "scale": spec.scale,
+        "algorithm": "nipals",
+        "tolerance": TOLERANCE,
+        "max_iterations": MAX_ITERATIONS,
+        "select": study.rule or "fixed",
+        "rule_components": int(cv.curve.choose(study.rule)) if cv and study.rule else None,
+        "min_components": int(cv.curve.choose("min")) if cv else None,
+        "max_components": len(cv.rmsecv) - 1 if cv else None,
+        "cv": cv_design,
+        "folds": len(study.design.folds) // len(cv.held_out) if cv else None,
+        "split": (spec.split if spec.test_size else "given") if has_test else "none",
+        "seed": spec.seed,
+    }

@@ -1,0 +1,82 @@
+"""Short texts in each language, from `templates/<lang>/words.toml` and `errors.toml`."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, Template, TemplateError
+
+from plsreport.errors import InputError
+from plsreport.templating import BUILT_IN, environment, template_folders
+
+FALLBACK = "en"
+
+
+class Words:
+    """The texts of one language by dotted key. Each is a small Jinja template; English fills any gap."""
+
+    def __init__(
+        self, lang: str, templates: Path | None = None, *, file: str = "words.toml", jinja: Environment | None = None
+    ) -> None:
+        folders = template_folders(templates)
+        known = sorted({path.parent.name for folder in folders for path in folder.glob("*/words.toml")})
+        if lang not in known:
+            raise InputError("bad_choice", option="lang", value=lang, choices=known)
+        self.lang = lang
+        self._jinja = jinja or environment(None)
+        self._compiled: dict[str, Template] = {}
+        self._texts: dict[str, tuple[str, Path]] = {}
+        for language in dict.fromkeys([FALLBACK, lang]):
+            for path in (folder / language / file for folder in reversed(folders)):
+                if path.is_file():
+                    self._texts |= {key: (text, path) for key, text in _read_texts(path).items()}
+
+    def __call__(self, key: str, /, **arguments: Any) -> str:
+        text, path = self._texts[key]
+        if "{" not in text:
+            return text
+        try:
+            if key not in self._compiled:
+                self._compiled[key] = self._jinja.from_string(text)
+            return self._compiled[key].render(arguments)
+        except TemplateError as error:
+            raise InputError("bad_words", option="templates", file=path, name=key, reason=error) from error
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._texts
+
+    def section(self, name: str) -> dict[str, str]:
+        """The texts under `[name]`, as written."""
+        prefix = name + "."
+        return {key.removeprefix(prefix): text for key, (text, _) in self._texts.items() if key.startswith(prefix)}
+
+
+def error_message(lang: str, key: str, arguments: Mapping[str, Any]) -> str:
+    return _errors(lang if (BUILT_IN / lang / "errors.toml").is_file() else FALLBACK)(key, **arguments)
+
+
+@cache
+def _errors(lang: str) -> Words:
+    return Words(lang, file="errors.toml")
+
+
+def _read_texts(path: Path) -> dict[str, str]:
+    try:
+        return _parse(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError("bad_toml", option="templates", file=path, reason=error) from error
+
+
+@cache
+def _parse(source: str) -> dict[str, str]:
+    return dict(_flatten(tomllib.loads(source)))
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, str(value)
