@@ -1,4 +1,4 @@
-"""Short texts in each language, from `templates/<lang>/words.toml` and `errors.toml`."""
+"""Short texts in each language, from the TOML files in `templates/<lang>/`."""
 
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -18,7 +18,12 @@ class Words:
     """The texts of one language by dotted key. Each is a small Jinja template; English fills any gap."""
 
     def __init__(
-        self, lang: str, templates: Path | None = None, *, file: str = "words.toml", jinja: Environment | None = None
+        self,
+        lang: str,
+        templates: Path | None = None,
+        *,
+        files: tuple[str, ...] = ("words.toml", "figures.toml"),
+        jinja: Environment | None = None,
     ) -> None:
         folders = template_folders(templates)
         known = sorted({path.parent.name for folder in folders for path in folder.glob("*/words.toml")})
@@ -29,7 +34,7 @@ class Words:
         self._compiled: dict[str, Template] = {}
         self._texts: dict[str, tuple[str, Path]] = {}
         for language in dict.fromkeys([FALLBACK, lang]):
-            for path in (folder / language / file for folder in reversed(folders)):
+            for path in (folder / language / file for folder in reversed(folders) for file in files):
                 if path.is_file():
                     self._texts |= {key: (text, path) for key, text in _read_texts(path).items()}
 
@@ -59,7 +64,7 @@ def error_message(lang: str, key: str, arguments: Mapping[str, Any]) -> str:
 
 @cache
 def _errors(lang: str) -> Words:
-    return Words(lang, file="errors.toml")
+    return Words(lang, files=("errors.toml",))
 
 
 def _read_texts(path: Path) -> dict[str, str]:
