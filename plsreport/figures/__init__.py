@@ -11,7 +11,10 @@ if TYPE_CHECKING:
     from plsreport.words import Words
 
 # What a stand-alone script needs for `save_seven`, each module after those that it imports.
-SEVEN_MODULES = ("style", "png", "seven")
+SEVEN_MODULES = (
+    *("style", "lettering", "layout", "placer", "thinning", "marks"),
+    *("latent", "importance", "agreement", "residuals", "png", "seven"),
+)
 
 
 def draw(name: str, sheets: "Sheets", words: "Words") -> "Figure":

@@ -50,6 +50,7 @@ RC_SETTINGS: dict[str, Any] = {
     "axes.spines.right": False,
     "axes.titley": 1.0,  # a fixed place saves matplotlib a search
     "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-9, 9),
     "lines.linewidth": 1.0,
     "legend.fontsize": SMALL_SIZE,
     "legend.frameon": False,

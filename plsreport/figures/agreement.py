@@ -1,0 +1,99 @@
+"""Figures 04 and 06: how the model's values agree with the observed ones."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from plsreport.figures.layout import arrange, new_figure
+from plsreport.figures.lettering import short_name, true_minus
+from plsreport.figures.marks import marker_size, plot_set, quantity_of, set_symbol, shown_responses
+from plsreport.figures.style import BLUE, GREY, PAGE_WIDTH, REFERENCE_LINE, Labels, Tables
+from plsreport.figures.thinning import MOST_IN_ORDER, evenly_spaced, extreme_rows
+
+MOST_NAMED_SAMPLES = 40
+# For each set of Evaluation: the rows of Predictions that it covers, and the column with its values.
+EVALUATED = {"train": ("train", "predicted"), "cv": ("train", "cv_predicted"), "test": ("test", "predicted")}
+
+
+def predicted_figure(sheets: Tables, labels: Labels) -> Figure:
+    responses, evaluations = shown_responses(sheets, "Predictions"), shown_responses(sheets, "Evaluation")
+    figure, panels = new_figure(len(responses))
+    alone, keys = len(responses) == 1, []
+    for panel, (response, rows) in zip(panels, responses.items(), strict=True):
+        metrics = evaluations[response].set_index("set")
+        names = [name for name in EVALUATED if name in metrics.index]
+        plot_against_observed(panel, rows, names, scale=1 if alone else 0.8)
+        panel.set_xlabel(quantity_of(labels["observed_axis"], list(responses)))
+        panel.set_ylabel(
+            quantity_of(labels["fitted_axis" if names == ["train"] else "predicted_axis"], list(responses))
+        )
+        texts = {name: metrics_text(name, metrics.loc[name]) for name in names}
+        if alone:
+            texts = {name: labels["key"].format(set=labels[f"{name}_value"], metrics=texts[name]) for name in names}
+        keys.append([set_symbol(name, texts[name]) for name in names])
+    legend = [] if alone else [set_symbol(name, labels[f"{name}_value"]) for name in names]
+    columns = 2 if len(panels) == 4 else min(len(panels), 3)
+    width = {1: 4.4, 2: 5.6, 3: PAGE_WIDTH}[columns]
+    arrange(figure, width, None, columns=columns, headings=list(responses), legend=legend, keys=keys)
+    return figure
+
+
+def plot_against_observed(panel: Axes, rows: pd.DataFrame, names: list[str], scale: float) -> None:
+    for name in names:
+        subset, column = EVALUATED[name]
+        observed, predicted = rows.loc[rows["set"] == subset, ["observed", column]].to_numpy(float).T
+        points = plot_set(panel, observed, predicted, name, scale * marker_size(len(rows)))
+        points.set_zorder(1.9 if name == "cv" else 2)
+    low, high = panel.dataLim.min.min(), panel.dataLim.max.max()
+    limits = (low - 0.05 * (high - low), high + 0.05 * (high - low))
+    panel.plot(limits, limits, **REFERENCE_LINE)
+    panel.set(xlim=limits, ylim=limits)
+
+
+def metrics_text(name: str, metrics: pd.Series) -> str:
+    r2, rmse = metrics["r2"], metrics["rmse"]
+    error = f"{rmse:.0f}" if 99.5 <= rmse < 1e6 else f"{rmse:#.3g}"
+    fit = f"{r2:.3f}" if r2 > -10 else f"{r2:.3g}"
+    # Test rows that all have one value give no R².
+    return true_minus(("" if pd.isna(r2) else f"{'Q²' if name == 'cv' else 'R²'} = {fit}, ") + f"RMSE = {error}")
+
+
+def sequence_figure(sheets: Tables, labels: Labels) -> Figure:
+    responses = shown_responses(sheets, "Predictions")
+    figure, panels = new_figure(len(responses))
+    for panel, rows in zip(panels, responses.values(), strict=True):
+        legend = plot_in_order(panel, rows, labels)
+        panel.set_ylabel(quantity_of("{name}", list(responses)) or labels["value"])
+        if len(rows) > MOST_NAMED_SAMPLES:
+            panel.locator_params(axis="x", integer=True)
+        else:
+            names = [short_name(name, 0.8) for name in rows["sample"]] if panel is panels[-1] else [""] * len(rows)
+            crowded = max(map(len, names)) * len(names) > 55
+            panel.set_xticks(range(1, len(rows) + 1), names, rotation=90 if crowded else 0)
+    panels[-1].set_xlabel(labels["position" if len(rows) > MOST_NAMED_SAMPLES else "sample"])
+    heights = [2.5 if len(panels) == 1 else 1.4] * len(panels)
+    arrange(figure, PAGE_WIDTH, heights, headings=list(responses), legend=legend)
+    return figure
+
+
+def plot_in_order(panel: Axes, rows: pd.DataFrame, labels: Labels) -> list[Line2D]:
+    """Plot one response along the table, and return the legend entries."""
+    observed, predicted, residual = rows[["observed", "predicted", "residual"]].to_numpy(float).T
+    members = {name: np.flatnonzero(rows["set"] == name) for name in ("train", "test", "new")}
+    members = {name: places for name, places in members.items() if len(places)}
+    extremes = [
+        places[extreme_rows(observed[places], predicted[places], residual[places])] for places in members.values()
+    ]
+    shown = np.unique(np.concatenate([evenly_spaced(len(rows), MOST_IN_ORDER), *extremes]))
+    size = 0.9 * marker_size(4 * len(shown))
+    dots = {"marker": "o", "markersize": size, "markerfacecolor": "white", "markeredgewidth": 0.6}
+    legend = panel.plot(shown + 1, observed[shown], color=GREY, linewidth=0.8, label=labels["observed"], **dots)
+    panel.plot(shown + 1, predicted[shown], color=BLUE, linewidth=0.6, linestyle=(0, (3, 2)))
+    for name, places in members.items():
+        drawn = shown[np.isin(shown, places)]
+        plot_set(panel, drawn + 1, predicted[drawn], name, size)
+        legend.append(set_symbol(name, labels[f"{name}_value"]))
+    panel.margins(0.02, 0.08)
+    return legend

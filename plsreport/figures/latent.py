@@ -1,0 +1,129 @@
+"""Figures 01 to 03: the samples and the predictors on the first two components."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from plsreport.figures.layout import arrange, new_figure
+from plsreport.figures.marks import (
+    MOST_BARS,
+    cross_at_origin,
+    marker_size,
+    plot_bars,
+    plot_profile,
+    plot_set,
+    plot_sets,
+)
+from plsreport.figures.placer import name_points, outermost, points_along, unit_range
+from plsreport.figures.style import INK, PAGE_WIDTH, RED, ZERO_LINE, Labels, Tables
+from plsreport.figures.thinning import thin_cloud
+
+MOST_ARROWS = 10  # the caption states this
+MOST_NAMED_LOADINGS = 15
+MAP_WIDTH = 5.0  # inches
+
+
+def has_one_component(sheets: Tables) -> bool:
+    return len(sheets["Explained_Variance"]) == 1
+
+
+def component_label(sheets: Tables, labels: Labels, key: str, number: int) -> str:
+    """An axis title with the shares of X and Y that the component explains."""
+    shares = sheets["Explained_Variance"].iloc[number - 1]
+    x, y = (f"{share:.1%}" if share >= 0.0005 else "<0.1%" for share in shares[["var_x", "var_y"]])
+    return labels["explains"].format(axis=labels[f"{key}{number}"], x=x, y=y)
+
+
+def score_points(sheets: Tables) -> tuple[np.ndarray, pd.Series]:
+    """(t1, t2) and the set of each sample. A lone component gives (t1, u1), which only training samples have."""
+    scores = sheets["X_Scores"]
+    if not has_one_component(sheets):
+        return scores[["t1", "t2"]].to_numpy(float), scores["set"]
+    train = scores[scores["set"] == "train"]
+    return np.column_stack([train["t1"], sheets["Y_Scores"]["u1"]]), train["set"]
+
+
+def score_figure(sheets: Tables, labels: Labels) -> Figure:
+    figure, (panel,) = new_figure()
+    symbols = plot_sets(panel, *score_points(sheets), labels)
+    cross_at_origin(panel)
+    panel.set_xlabel(component_label(sheets, labels, "t", 1))
+    panel.set_ylabel(labels["u1"] if has_one_component(sheets) else component_label(sheets, labels, "t", 2))
+    arrange(figure, MAP_WIDTH, [3.3], legend=symbols if len(symbols) > 1 else ())
+    return figure
+
+
+def loading_figure(sheets: Tables, labels: Labels) -> Figure:
+    if has_one_component(sheets):
+        return lone_loading_figure(sheets, labels)
+    names, points = sheets["X_Loadings"]["variable"].to_numpy(), sheets["X_Loadings"][["p1", "p2"]].to_numpy(float)
+    figure, (panel,) = new_figure()
+    dots = plot_set(panel, points[:, 0], points[:, 1], "train", marker_size(len(points)))
+    named = outermost(points, MOST_NAMED_LOADINGS)
+    ring = {"marker": "o", "markersize": 5, "markerfacecolor": dots.get_markerfacecolor(), "markeredgecolor": INK}
+    panel.plot(*points[named].T, linestyle="none", markeredgewidth=0.7, zorder=3, **ring)
+    panel.update_datalim([(0, 0)])
+    panel.margins(0.14, 0.1)
+    cross_at_origin(panel)
+    panel.set_xlabel(component_label(sheets, labels, "p", 1))
+    panel.set_ylabel(component_label(sheets, labels, "p", 2))
+    arrange(figure, MAP_WIDTH, [3.5])
+    name_points(panel, points[named], list(names[named]), np.asarray(dots.get_xydata()))
+    return figure
+
+
+def lone_loading_figure(sheets: Tables, labels: Labels) -> Figure:
+    names, values = sheets["X_Loadings"]["variable"].to_numpy(), sheets["X_Loadings"]["p1"].to_numpy(float)
+    figure, (panel,) = new_figure()
+    if len(values) > MOST_BARS:
+        plot_profile(panel, names, values, labels)
+        panel.set_ylabel(component_label(sheets, labels, "p", 1))
+        arrange(figure, PAGE_WIDTH, [2.9])
+        return figure
+    order = np.argsort(-values, kind="stable")
+    height = plot_bars(panel, names[order], values[order])
+    panel.axvline(0, color=INK, linewidth=0.6)
+    panel.set_xlabel(component_label(sheets, labels, "p", 1))
+    arrange(figure, MAP_WIDTH, [height])
+    return figure
+
+
+def biplot_figure(sheets: Tables, labels: Labels) -> Figure:
+    """Scores and loadings differ in size, so each is divided by its largest absolute value on each axis."""
+    if has_one_component(sheets):
+        return lone_biplot_figure(sheets, labels)
+    scores, sets = score_points(sheets)
+    scores, loadings = unit_range(scores), unit_range(sheets["X_Loadings"][["p1", "p2"]].to_numpy(float))
+    named = outermost(loadings, MOST_ARROWS)
+    tips = loadings[named]
+    figure, (panel,) = new_figure()
+    symbols = plot_sets(panel, scores, sets, labels, scale=0.85)
+    arrows = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.0035, "headwidth": 5, "headlength": 7}
+    panel.quiver(*np.zeros_like(tips).T, *tips.T, color=RED, headaxislength=6, zorder=3, **arrows)
+    symbols += panel.plot([], [], color=RED, marker=">", markersize=4, label=labels["loadings"])
+    panel.set(xlim=(-1.4, 1.4), ylim=(-1.2, 1.2))
+    cross_at_origin(panel)
+    panel.set_xlabel(component_label(sheets, labels, "component", 1))
+    panel.set_ylabel(component_label(sheets, labels, "component", 2))
+    arrange(figure, 5.6, [4.1], legend=symbols)
+    obstacles = np.vstack([scores[thin_cloud(*scores.T)], *points_along(np.zeros(2), tips)])
+    name_points(panel, tips, list(sheets["X_Loadings"]["variable"].iloc[named]), obstacles)
+    return figure
+
+
+def lone_biplot_figure(sheets: Tables, labels: Labels) -> Figure:
+    """The samples above the predictors, along the one component that they share."""
+    scores, sets = score_points(sheets)
+    loadings = unit_range(sheets["X_Loadings"]["p1"].to_numpy(float))
+    largest = np.argsort(-np.abs(loadings), kind="stable")[:MOST_ARROWS]
+    order = largest[np.argsort(-loadings[largest], kind="stable")]
+    figure, (upper, lower) = new_figure(2)
+    plot_sets(upper, unit_range(scores), sets, labels)
+    upper.set_ylabel(labels["u1"])
+    height = plot_bars(lower, sheets["X_Loadings"]["variable"].to_numpy()[order], loadings[order], RED)
+    lower.set_xlabel(component_label(sheets, labels, "component", 1))
+    for panel in (upper, lower):
+        panel.set_xlim(-1.08, 1.08)
+        panel.axvline(0, **ZERO_LINE)
+    arrange(figure, 5.6, [2.2, height], headings=[labels["scores"], labels["loadings"]])
+    return figure
