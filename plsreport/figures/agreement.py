@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from plsreport.figures.layout import arrange, new_figure
-from plsreport.figures.lettering import short_name, true_minus
+from plsreport.figures.lettering import short_name, text_width, true_minus
 from plsreport.figures.marks import marker_size, plot_set, quantity_of, set_symbol, shown_responses
 from plsreport.figures.style import BLUE, GREY, PAGE_WIDTH, REFERENCE_LINE, Labels, Tables
 from plsreport.figures.thinning import MOST_IN_ORDER, evenly_spaced, extreme_rows
@@ -44,9 +44,8 @@ def plot_against_observed(panel: Axes, rows: pd.DataFrame, names: list[str], sca
     for name in names:
         subset, column = EVALUATED[name]
         observed, predicted = rows.loc[rows["set"] == subset, ["observed", column]].to_numpy(float).T
-        points = plot_set(panel, observed, predicted, name, scale * marker_size(len(rows)))
-        points.set_zorder(1.9 if name == "cv" else 2)
-    low, high = panel.dataLim.min.min(), panel.dataLim.max.max()
+        plot_set(panel, observed, predicted, name, scale * marker_size(len(rows)))
+    low, high = min(panel.dataLim.min), max(panel.dataLim.max)
     limits = (low - 0.05 * (high - low), high + 0.05 * (high - low))
     panel.plot(limits, limits, **REFERENCE_LINE)
     panel.set(xlim=limits, ylim=limits)
@@ -70,7 +69,7 @@ def sequence_figure(sheets: Tables, labels: Labels) -> Figure:
             panel.locator_params(axis="x", integer=True)
         else:
             names = [short_name(name, 0.8) for name in rows["sample"]] if panel is panels[-1] else [""] * len(rows)
-            crowded = max(map(len, names)) * len(names) > 55
+            crowded = (max(map(text_width, names)) + 0.03) * len(names) > PAGE_WIDTH - 1.2
             panel.set_xticks(range(1, len(rows) + 1), names, rotation=90 if crowded else 0)
     panels[-1].set_xlabel(labels["position" if len(rows) > MOST_NAMED_SAMPLES else "sample"])
     heights = [2.5 if len(panels) == 1 else 1.4] * len(panels)
@@ -88,8 +87,8 @@ def plot_in_order(panel: Axes, rows: pd.DataFrame, labels: Labels) -> list[Line2
     ]
     shown = np.unique(np.concatenate([evenly_spaced(len(rows), MOST_IN_ORDER), *extremes]))
     size = 0.9 * marker_size(4 * len(shown))
-    dots = {"marker": "o", "markersize": size, "markerfacecolor": "white", "markeredgewidth": 0.6}
-    legend = panel.plot(shown + 1, observed[shown], color=GREY, linewidth=0.8, label=labels["observed"], **dots)
+    legend = panel.plot(shown + 1, observed[shown], "o-", color=GREY, linewidth=0.8, label=labels["observed"])
+    legend[0].set(markersize=size, markerfacecolor="white", markeredgewidth=0.6)
     panel.plot(shown + 1, predicted[shown], color=BLUE, linewidth=0.6, linestyle=(0, (3, 2)))
     for name, places in members.items():
         drawn = shown[np.isin(shown, places)]

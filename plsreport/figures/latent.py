@@ -15,7 +15,7 @@ from plsreport.figures.marks import (
     plot_sets,
 )
 from plsreport.figures.placer import name_points, outermost, points_along, unit_range
-from plsreport.figures.style import INK, PAGE_WIDTH, RED, ZERO_LINE, Labels, Tables
+from plsreport.figures.style import BLUE, INK, PAGE_WIDTH, RED, ZERO_LINE, Labels, Tables
 from plsreport.figures.thinning import thin_cloud
 
 MOST_ARROWS = 10  # the caption states this
@@ -60,8 +60,7 @@ def loading_figure(sheets: Tables, labels: Labels) -> Figure:
     figure, (panel,) = new_figure()
     dots = plot_set(panel, points[:, 0], points[:, 1], "train", marker_size(len(points)))
     named = outermost(points, MOST_NAMED_LOADINGS)
-    ring = {"marker": "o", "markersize": 5, "markerfacecolor": dots.get_markerfacecolor(), "markeredgecolor": INK}
-    panel.plot(*points[named].T, linestyle="none", markeredgewidth=0.7, zorder=3, **ring)
+    panel.plot(*points[named].T, "o", color=BLUE, markersize=5, markeredgecolor=INK, markeredgewidth=0.7)
     panel.update_datalim([(0, 0)])
     panel.margins(0.14, 0.1)
     cross_at_origin(panel)
@@ -98,8 +97,11 @@ def biplot_figure(sheets: Tables, labels: Labels) -> Figure:
     tips = loadings[named]
     figure, (panel,) = new_figure()
     symbols = plot_sets(panel, scores, sets, labels, scale=0.85)
-    arrows = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.0035, "headwidth": 5, "headlength": 7}
-    panel.quiver(*np.zeros_like(tips).T, *tips.T, color=RED, headaxislength=6, zorder=3, **arrows)
+    if len(scores) > 500:  # or the cloud would hide the arrows
+        for cloud in panel.lines:
+            cloud.set_alpha(0.3)
+    arrows = panel.quiver(*np.zeros_like(tips).T, *tips.T, angles="xy", scale_units="xy", scale=1, width=0.004)
+    arrows.set(color=RED, linewidth=0, zorder=3)
     symbols += panel.plot([], [], color=RED, marker=">", markersize=4, label=labels["loadings"])
     panel.set(xlim=(-1.4, 1.4), ylim=(-1.2, 1.2))
     cross_at_origin(panel)

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from math import ceil
 from string import ascii_lowercase
 
+import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from plsreport.figures.lettering import short_name, text_width, true_minus
+from plsreport.figures.lettering import power_of_ten, short_name, text_width
 from plsreport.figures.style import PAGE_HEIGHT, TEXT_SIZE
 
 # All in inches.
@@ -20,6 +21,8 @@ TICK = 0.08  # from an axis to its numbers
 TEXT_LINE = 0.2
 SMALL_LINE = 0.155
 LEGEND_SYMBOL = 0.5  # a legend entry without its text
+
+KEY_LINES = 3  # a longer key takes more columns
 
 
 def new_figure(count: int = 1) -> tuple[Figure, list[Axes]]:
@@ -46,20 +49,11 @@ def arrange(
     panels = figure.axes
     rows = [panels[start : start + columns] for start in range(0, len(panels), columns)]
     cell = (width - EDGE) / columns
-    rough_width = cell - 0.8
-    for row, height in zip(rows, heights or [rough_width] * len(rows), strict=True):
-        for panel in row:
-            fit_ticks(panel.yaxis, height)
-    left = EDGE + max(widest_tick(panel.yaxis) + TICK + TEXT_LINE * bool(panel.get_ylabel()) for panel in panels)
-    for panel in panels:
-        fit_ticks(panel.xaxis, min(rough_width, cell - left))
-    # The last number of an x axis may hang over the end by half its width.
-    overhangs = [widest_tick(panel.xaxis) / 2 for panel in panels if not has_upright_names(panel)]
-    panel_width = cell - left - max([EDGE, *overhangs])
+    left, panel_width = fit_across(rows, cell, heights)
 
     legend_columns = columns_that_fit(legend, width)
     top = EDGE + (ceil(len(legend) / legend_columns) * SMALL_LINE + EDGE if legend else 0)
-    key_height = max(map(len, keys), default=0) * SMALL_LINE
+    key_height = min(max(map(len, keys), default=0), KEY_LINES) * SMALL_LINE
     above = EDGE + key_height + (TEXT_LINE - EDGE if len(panels) > 1 else 0)
     below = [max(depth_of_ticks(panel) + TEXT_LINE * bool(panel.get_xlabel()) for panel in row) for row in rows]
     margins = top + len(rows) * (above + EDGE) + sum(below)
@@ -74,23 +68,45 @@ def arrange(
         bottom -= above + height
         for column, panel in enumerate(row):
             panel.set_position(((column * cell + left) / width, bottom / total, panel_width / width, height / total))
-            numbers = max(
-                widest_tick(other.yaxis) for other in panels[column::columns] if other.get_ylabel() or other is panel
-            )
-            panel.yaxis.set_label_coords(-(numbers + TICK + EDGE) / panel_width, 0.5)
-            panel.xaxis.set_label_coords(0.5, -(depth_of_ticks(panel) + EDGE) / height)
-            index, indent = panels.index(panel), (EDGE - left) / panel_width if len(panels) > 1 else 0
+            place_axis_titles(panel, panels[column::columns])
+            index = panels.index(panel)
+            # Headings and keys of several panels start above the y axis's numbers, to have the whole cell.
+            indent = (EDGE - left) / panel_width if len(panels) > 1 else 0
             if len(panels) > 1:
                 name = short_name(headings[index], cell - 0.4, TEXT_SIZE) if headings else ""
                 heading = f"({ascii_lowercase[index]}) {name}".strip()
                 panel.text(indent, 1 + (key_height + TICK) / height, heading, transform=panel.transAxes)
             if keys:
-                add_legend(
-                    panel, keys[index], loc="lower left", bbox_to_anchor=(indent, 1 + EDGE / height), handlelength=0.8
-                )
+                corner, ncols = (indent, 1 + EDGE / height), ceil(len(keys[index]) / KEY_LINES)
+                add_legend(panel, keys[index], loc="lower left", bbox_to_anchor=corner, ncols=ncols, handlelength=0.9)
         bottom -= depth + EDGE
     if legend:
         add_legend(figure, legend, loc="upper center", bbox_to_anchor=(0.5, 1 - EDGE / total), ncols=legend_columns)
+
+
+def fit_across(rows: list[list[Axes]], cell: float, heights: Sequence[float] | None) -> tuple[float, float]:
+    """Choose the ticks. Returns the left margin that they need in each cell, and the width left for its panel."""
+    panels = [panel for row in rows for panel in row]
+    for row, height in zip(rows, heights or [cell - 0.8] * len(rows), strict=True):
+        for panel in row:
+            fit_ticks(panel.yaxis, height)
+    left = EDGE + max(widest_tick(panel.yaxis) + TICK + TEXT_LINE * bool(panel.get_ylabel()) for panel in panels)
+    for panel in panels:
+        fit_ticks(panel.xaxis, cell - left - 0.25)
+    # The last number of an x axis may hang over its end by half its width.
+    overhangs = [widest_tick(panel.xaxis) / 2 for panel in panels if not has_upright_names(panel)]
+    return left, cell - left - max([EDGE, *overhangs])
+
+
+def place_axis_titles(panel: Axes, column: list[Axes]) -> None:
+    width, height = panel_inches(panel)
+    numbers = max((widest_tick(other.yaxis) for other in column if other.get_ylabel()), default=0)
+    panel.yaxis.set_label_coords(-(numbers + TICK + EDGE) / width, 0.5)
+    panel.xaxis.set_label_coords(0.5, -(depth_of_ticks(panel) + EDGE) / height)
+
+
+def panel_inches(panel: Axes) -> np.ndarray:
+    return np.array(panel.bbox.size) / panel.figure.dpi
 
 
 def add_legend(owner: Figure | Axes, lines: Sequence[Line2D], **options: object) -> None:
@@ -113,14 +129,18 @@ def fit_ticks(axis: Axis, inches: float) -> None:
     locator = axis.get_major_locator()
     if not isinstance(locator, MaxNLocator):
         return
-    largest = max(abs(axis.get_view_interval()))
-    if not 1e-3 < largest < 1e7:
-        axis.set_major_formatter(lambda value, _: true_minus(f"{value:.9g}") if abs(value) > 1e-9 * largest else "0")
-    for bins in range(min(8, 3 + int(inches / 0.5)), 0, -1):
+    low, high = sorted(axis.get_view_interval())
+    largest = max(-low, high)
+    # Powers of ten are no shorter for large values that differ only in their last digits.
+    if largest < 1e-3 or (largest > 2e6 and high - low > largest / 100):
+        axis.set_major_formatter(lambda value, _: power_of_ten(value) if abs(value) > 1e-9 * largest else "0")
+    for bins in range(min(9, 3 + int(inches / 0.5)), 1, -1):
         locator.set_params(nbins=bins, steps=[1, 2, 5, 10])
-        step = inches * (locator()[1] - locator()[0]) / abs(axis.get_view_interval() @ [-1, 1])
-        if step >= (widest_tick(axis) + TICK if axis.axis_name == "x" else SMALL_LINE):  # type: ignore[attr-defined]
+        ticks = [tick for tick in locator() if low <= tick <= high]
+        needed = widest_tick(axis) + TICK if isinstance(axis, XAxis) else SMALL_LINE
+        if len(ticks) < 2 or inches * (ticks[1] - ticks[0]) / (high - low) >= needed:
             return
+    axis.set_ticks([ticks[0], ticks[-1]])  # it takes two numbers to show a scale
 
 
 def widest_tick(axis: Axis) -> float:

@@ -10,6 +10,7 @@ from matplotlib.textpath import text_to_path
 from plsreport.figures.style import SMALL_SIZE
 
 LONGEST_NAME = 60  # characters; no figure has room for more
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def text_width(text: str, size: float = SMALL_SIZE) -> float:
@@ -51,3 +52,9 @@ def short_name(name: object, inches: float, size: float = SMALL_SIZE) -> str:
 
 def true_minus(number: str) -> str:
     return number.replace("-", "−")
+
+
+def power_of_ten(value: float) -> str:
+    """2500000 as 2.5×10⁶."""
+    digits, exponent = f"{value:.8e}".split("e")
+    return true_minus(digits.rstrip("0").rstrip(".")) + "×10" + str(int(exponent)).translate(SUPERSCRIPTS)

@@ -9,11 +9,13 @@ from matplotlib.lines import Line2D
 
 from plsreport.figures.lettering import short_name
 from plsreport.figures.style import BLUE, INK, SET_MARKERS, TEXT_SIZE, ZERO_LINE, Labels, Tables
-from plsreport.figures.thinning import peaks_of_runs, thin_cloud
+from plsreport.figures.thinning import thin_cloud
 
 # The captions state these limits.
 MOST_RESPONSES = 6
 MOST_BARS = 20
+
+MOST_STEMS = 500  # more would merge into a block
 
 
 def shown_responses(sheets: Tables, sheet: str) -> dict[str, pd.DataFrame]:
@@ -70,9 +72,12 @@ def plot_bars(panel: Axes, names: np.ndarray, values: np.ndarray, colours: str |
 
 
 def plot_profile(panel: Axes, names: np.ndarray, values: np.ndarray, labels: Labels) -> None:
-    """A stem for each predictor in column order, with a few of them named along the axis."""
-    rows = peaks_of_runs(values)
-    panel.vlines(rows, 0, values[rows], color=BLUE, linewidth=float(np.clip(250 / len(rows), 0.9, 4)), gid="profile")
+    """The value of each predictor in column order, with a few of them named along the axis."""
+    places = np.arange(len(values))
+    if len(values) <= MOST_STEMS:
+        panel.vlines(places, 0, values, color=BLUE, linewidth=min(200 / len(values), 4), snap=False)
+    else:
+        plot_set(panel, places, values, "train", marker_size(len(values))).set_markeredgewidth(0)
     panel.axhline(0, color=INK, linewidth=0.6)
     named = (np.linspace(0.1, 0.9, 5) * (len(names) - 1)).round().astype(int)
     panel.set_xticks(named, [short_name(name, 0.7) for name in names[named]])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
+from plsreport.figures.layout import panel_inches
 from plsreport.figures.lettering import short_name, text_width
 from plsreport.figures.style import GREY, SMALL_SIZE
 
@@ -41,7 +42,8 @@ def points_along(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
 
 def inside_boxes(points: np.ndarray, centres: np.ndarray, halves: np.ndarray) -> np.ndarray:
     """(boxes, points): whether each point lies within `halves` of each centre."""
-    return (np.abs(points - centres[:, None]) < halves).all(axis=-1)
+    across, up = (np.abs(points[:, k] - centres[:, k, None]) < halves[..., k] for k in (0, 1))
+    return across & up
 
 
 def name_points(panel: Axes, points: np.ndarray, names: Sequence[object], obstacles: np.ndarray) -> None:
@@ -49,7 +51,7 @@ def name_points(panel: Axes, points: np.ndarray, names: Sequence[object], obstac
 
     Call this after `arrange`, which gives the panel its size.
     """
-    size = panel.bbox.size / panel.figure.dpi
+    size = panel_inches(panel)
     origin, span = panel.viewLim.p0, panel.viewLim.size
     anchors, clutter = (points - origin) / span * size, (obstacles - origin) / span * size
     gaps = np.repeat(NAME_GAPS, len(NAME_ANGLES))

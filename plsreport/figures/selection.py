@@ -50,11 +50,19 @@ def selection_figure(sheets: Tables, labels: Labels) -> Figure:
 
     responses = []
     for (name, rows), (colour, marker) in zip(curves.items(), RESPONSE_LINES, strict=False):
-        style = {"color": colour, "marker": marker, "markersize": 3.5, "linewidth": 0.8}
-        responses += panels[1].plot(counts, rows["q2"].to_numpy(float), label=short_name(name, 1.4), **style)
+        (line,) = panels[1].plot(counts, rows["q2"].to_numpy(float), color=colour, marker=marker, markersize=3.5)
+        line.set_label(short_name(name, 1.2))
+        responses.append(line)
     panels[1].axhline(0, **ZERO_LINE)
     panels[1].set_ylabel(labels["q2"])
-    arrange(figure, PAGE_WIDTH, [2.3], columns=2, keys=[legend, responses])
+    arrange(
+        figure,
+        PAGE_WIDTH,
+        [2.3],
+        columns=2,
+        headings=[labels["all_responses"], labels["each_response"]],
+        keys=[legend, responses],
+    )
     return figure
 
 

@@ -28,13 +28,6 @@ def thin_cloud(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     )
     cells = across * CLOUD_CELLS + up
     missed = np.flatnonzero(~np.isin(cells, cells[rows]))
+    missed = missed[np.argsort(missed * 0.618034 % 1)]  # scrambled, or sorted data would show the grid
     strays = missed[np.unique(cells[missed], return_index=True)[1]]
     return np.unique(np.concatenate([rows, strays, extreme_rows(x, y)]))
-
-
-def peaks_of_runs(values: np.ndarray) -> np.ndarray:
-    """The rows of the lowest and highest value in each short run: in print, a profile of them looks like the whole."""
-    if len(values) <= MOST_POINTS:
-        return np.arange(len(values))
-    runs = np.array_split(np.arange(len(values)), MOST_POINTS // 2)
-    return np.unique([(run[values[run].argmin()], run[values[run].argmax()]) for run in runs])
