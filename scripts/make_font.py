@@ -24,7 +24,7 @@ BLOCKS = (
 
 def decodable(encoding: str, first: int, last: int) -> set[int]:
     """The characters with two-byte codes from `first` to `last`."""
-    found = set()
+    found: set[int] = set()
     for code in range(first, last + 1):
         with suppress(UnicodeDecodeError):
             found.update(map(ord, code.to_bytes(2).decode(encoding)))
