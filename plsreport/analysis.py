@@ -1,11 +1,82 @@
+"""The result of `analyze`."""
+
+import html
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
 import pandas as pd
+
 from plsreport.bundle.record import Record
+from plsreport.errors import InputError, errors_in
+from plsreport.intake import read_new_rows
+from plsreport.sheets import Sheets
+from plsreport.summary import summary_lines
+from plsreport.topics.prediction import predict_rows
+from plsreport.words import Words
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Analysis:
+    """A finished PLS analysis. `a["VIP"]` is a sheet; `list(a)` names them all."""
+
     def __init__(self, record: Record) -> None:
         self._record = record
-        self.sheets = record.sheets
+
+    @property
+    def sheets(self) -> Sheets:
+        return self._record.sheets
 
     def __getitem__(self, name: str) -> pd.DataFrame:
-        return self._record.sheets[name].copy()
+        # A copy, so that editing it cannot change what is saved.
+        return self.sheets[name].copy()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.sheets)
+
+    def figure(self, name: str) -> "Figure":
+        """One figure, by its file name without the extension, such as "01_score_plot"."""
+        from plsreport.figures import draw  # matplotlib is slow to import
+
+        names, name = sorted(figure.name for figure in self.sheets.figures), name.removesuffix(".png")
+        with errors_in(self._record.spec.lang):
+            if name not in names:
+                raise InputError("unknown_figure", name=name, names=names)
+            return draw(name, self.sheets, self._words())
+
+    def predict(self, data: Any) -> pd.DataFrame:
+        """Predict new rows, from a file, a DataFrame or an array. Columns are matched by name; nothing is refitted."""
+        with errors_in(self._record.spec.lang):
+            variables = self.sheets["X_Weights"]["variable"].tolist()
+            return predict_rows(self.sheets, *read_new_rows(data, self._record.spec, variables))
+
+    def save(self, out: str | os.PathLike[str] | None = None, **options: Any) -> Path:
+        """Write the bundle and return its folder. The keywords are the options of presentation and output."""
+        from plsreport.bundle.write import write_bundle  # so are matplotlib and openpyxl
+
+        spec = self._record.spec
+        with errors_in(str(options.get("lang", spec.lang))):
+            spec = spec.with_options({"out": out or spec.out, **options}, ("presentation", "output"))
+            return write_bundle(replace(self._record, spec=spec))
+
+    def summary(self) -> list[tuple[str, str]]:
+        """The analysis in a few lines, each a heading and its text."""
+        return summary_lines(self.sheets, self._words())
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{heading}: {text}" for heading, text in self.summary())
+
+    def _repr_html_(self) -> str:
+        rows = "".join(
+            f'<tr><th>{html.escape(heading)}</th><td style="text-align: left">{html.escape(text)}</td></tr>'
+            for heading, text in self.summary()
+        )
+        evaluation = self.sheets["Evaluation"].to_html(index=False, na_rep="", float_format="{:.4g}".format)
+        return f'<div class="tex2jax_ignore mathjax_ignore"><table>{rows}</table>{evaluation}</div>'
+
+    def _words(self) -> Words:
+        return Words(self._record.spec.lang, self._record.spec.templates)

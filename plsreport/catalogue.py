@@ -84,3 +84,22 @@ FIGURES = {
         FigureKind("08_cross_validation", "Cross_Validation", 10),
     )
 }
+
+# The formulas that give a quantity, by its column or parameter name. Sheet.name wins over the bare name.
+COLUMN_FORMULAS = {
+    **dict.fromkeys(("n", "n_samples", "n_train", "n_predictors", "n_responses"), ("dimensions",)),
+    **{name: (name,) for name in ("r2", "rmse", "mae", "bias", "vip", "rmsecv", "q2", "pooled_error")},
+    "tolerance": ("convergence",),
+    "n_important": ("vip",),
+    "headline_r2": ("r2",),
+    "r2_adj": ("r2_adjusted",),
+    "var_x": ("x_variance",),
+    "var_y": ("y_variance",),
+    "cum_var_x": ("cumulative_variance",),
+    "cum_var_y": ("cumulative_variance",),
+    "coefficient": ("coefficients", "original_scale"),
+    "standardized": ("coefficients",),
+    "predicted": ("prediction",),
+    "residual": ("prediction",),
+    "Component_Selection.se": ("pooled_error",),
+}

@@ -22,7 +22,9 @@ def plan(dataset: Dataset, spec: Spec) -> Design:
     train = np.setdiff1d(usable, test)
     if len(train) < FEWEST_ROWS:
         raise InputError("too_few_rows", rows=len(dataset.y), train=len(train), test=len(test), fewest=FEWEST_ROWS)
-    for name, deviation in zip(dataset.roles.responses, learn_scaling(dataset.y[train], "center").deviation, strict=True):
+    for name, deviation in zip(
+        dataset.roles.responses, learn_scaling(dataset.y[train], "center").deviation, strict=True
+    ):
         if deviation == 0:
             raise InputError("constant_response", option="y", column=name)
     # The other designs are taken literally: they do not keep duplicates together.

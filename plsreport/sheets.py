@@ -86,3 +86,13 @@ def _word_rows(name: str, frame: pd.DataFrame, words: Words) -> pd.DataFrame:
     key_column, section, text_column = worded
     rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
     return frame.assign(**{text_column: [words(f"{section}.{row[key_column]}", **row) for row in rows]})
+
+
+def column_letters(column: int) -> str:
+    """A, B, ... Z, AA, for the columns 0, 1, ... 25, 26."""
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def cell_address(row: int, column: int) -> str:
+    """Where a DataFrame's cell stands in the workbook, under the header row."""
+    return f"{column_letters(column)}{row + 2}"

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, Template, TemplateError
+from jinja2 import Environment, Template
 
 from plsreport.errors import InputError
 from plsreport.templating import BUILT_IN, environment, template_folders
@@ -22,7 +22,7 @@ class Words:
         lang: str,
         templates: Path | None = None,
         *,
-        files: tuple[str, ...] = ("words.toml", "figures.toml"),
+        files: tuple[str, ...] = ("words.toml", "figures.toml", "report.toml"),
         jinja: Environment | None = None,
     ) -> None:
         folders = template_folders(templates)
@@ -31,6 +31,7 @@ class Words:
             raise InputError("bad_choice", option="lang", value=lang, choices=known)
         self.lang = lang
         self._jinja = jinja or environment(None)
+        self._jinja.globals.setdefault("w", lambda key, **arguments: self(key, **arguments))
         self._compiled: dict[str, Template] = {}
         self._texts: dict[str, tuple[str, Path]] = {}
         for language in dict.fromkeys([FALLBACK, lang]):
@@ -46,7 +47,9 @@ class Words:
             if key not in self._compiled:
                 self._compiled[key] = self._jinja.from_string(text)
             return self._compiled[key].render(arguments)
-        except TemplateError as error:
+        except Exception as error:
+            if isinstance(error, InputError) or path.is_relative_to(BUILT_IN):
+                raise
             raise InputError("bad_words", option="templates", file=path, name=key, reason=error) from error
 
     def __contains__(self, key: str) -> bool:

@@ -1,13 +1,12 @@
 """A Record: all that a bundle is written from, and all that loading one gives back."""
 
-import hashlib
 import os
 import platform
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
-from pathlib import Path
 
+from plsreport.bundle.checksums import sha256_of
 from plsreport.calc.study import Design
 from plsreport.intake.dataset import Dataset
 from plsreport.sheets import Sheets
@@ -43,11 +42,6 @@ def fresh_provenance(dataset: Dataset) -> Provenance:
 
 def library_versions() -> dict[str, str]:
     return {name: version(name) for name in LIBRARIES}
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def now() -> datetime:

@@ -1,10 +1,14 @@
 """A file, DataFrame or arrays in, a Dataset out."""
 
+import os
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from plsreport.intake.dataset import Dataset
-from plsreport.intake.extract import extract_dataset
-from plsreport.intake.reader import read_table
+from plsreport.intake.extract import extract_dataset, extract_new_rows
+from plsreport.intake.reader import named_rows, read_table
 from plsreport.intake.roles import assign_roles
 from plsreport.spec import Spec
 
@@ -13,3 +17,10 @@ def read_dataset(data: Any, spec: Spec) -> Dataset:
     table = read_table(data)
     roles, notes = assign_roles(table, spec)
     return extract_dataset(table, roles, notes, spec)
+
+
+def read_new_rows(data: Any, spec: Spec, variables: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The labels and the predictor values of rows to predict. `spec` is that of the fitted model."""
+    if not isinstance(data, str | os.PathLike | pd.DataFrame):
+        data = named_rows(data, list(spec.x))
+    return extract_new_rows(read_table(data), spec.id, variables)

@@ -1,5 +1,7 @@
 """A Dataset: the columns that an analysis uses, for every row, before anything is dropped or filled."""
 
+import hashlib
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,6 +56,16 @@ class Dataset:
         """Every column used, as it was read."""
         numeric = zip([*self.roles.responses, *self.variables], [*self.y.T, *self.x.T], strict=True)
         return self.texts | dict(numeric)
+
+    def fingerprint(self) -> str:
+        """A hash of the names and values, which is the same however the file spelled them."""
+        hashed = hashlib.sha256(json.dumps([self.roles.responses, self.variables]).encode())
+        for block in (self.y, self.x):
+            for rows in np.array_split(block, max(block.size // 1_000_000, 1)):
+                # One spelling for every NaN and for zero.
+                hashed.update(np.where(np.isnan(rows), np.inf, rows + 0.0).astype("<f8").tobytes())
+        hashed.update(json.dumps({name: cells.tolist() for name, cells in self.texts.items()}).encode())
+        return hashed.hexdigest()
 
     def unused_name(self, name: str) -> str:
         return unused_name(name, {*self.texts, *self.roles.responses, *self.variables})

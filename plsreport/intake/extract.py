@@ -7,7 +7,7 @@ import numpy as np
 from plsreport.errors import InputError
 from plsreport.intake.dataset import Dataset, Note, RoleColumns, Roles, unused_name
 from plsreport.intake.names import ColumnFinder, fold
-from plsreport.intake.roles import split_test_rows
+from plsreport.intake.roles import looks_like_id, split_test_rows
 from plsreport.intake.table import Table
 from plsreport.labels import sample_labels
 from plsreport.spec import Spec
@@ -32,6 +32,18 @@ def extract_dataset(table: Table, columns: RoleColumns, notes: list[Note], spec:
     roles = Roles(responses, predictors, id_name, test_name, test_value)
     samples = sample_labels(texts[id_name] if id_name else None, len(x))
     return Dataset(_file_stem(table), table.origin.path, roles, samples, predictors, x, y, texts, is_test, notes)
+
+
+def extract_new_rows(table: Table, id_name: str | None, variables: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    finder = ColumnFinder(table)
+    if absent := [name for name in variables if not finder.has(name)]:
+        raise InputError("absent_predictors", origin=table.origin, names=absent)
+    predictors = [finder.one(name, None) for name in variables]
+    id_column = 0 if 0 not in predictors and looks_like_id(table) else None
+    if id_name and finder.has(id_name):
+        id_column = finder.one(id_name, None)
+    texts = None if id_column is None else table.columns[id_column].texts
+    return sample_labels(texts, len(table.row_numbers)), numeric_block(table, predictors, "x")
 
 
 def numeric_block(table: Table, indices: list[int], option: str) -> np.ndarray:

@@ -37,6 +37,18 @@ def frame_of(values: Any, letter: str) -> pd.DataFrame:
     return pd.DataFrame(array, columns=names)
 
 
+def named_rows(rows: Any, names: list[str]) -> pd.DataFrame:
+    """New rows as a DataFrame. An array has no names, so its columns must be the predictors, in order."""
+    if isinstance(rows, dict | pd.Series):
+        return pd.DataFrame({name: np.atleast_1d(values) for name, values in rows.items()})
+    array = np.asarray(rows)
+    if array.ndim == 1:
+        array = array[:, None] if len(names) == 1 else array[None]
+    if array.ndim != 2 or array.shape[1] != len(names):
+        raise InputError("wrong_width", shape=array.shape, count=len(names))
+    return pd.DataFrame(array, columns=names)
+
+
 def join_responses(x: Any, y: Any) -> tuple[pd.DataFrame, list[str]]:
     """Predictors and responses given apart, as one table and the names of its responses."""
     left = x if isinstance(x, pd.DataFrame) else frame_of(x, "x")
@@ -59,7 +71,7 @@ def _read_text(path: Path) -> Table:
 
 def _read_workbook(path: Path) -> Table:
     with path.open("rb") as file:
-        sheet = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0)
+        sheet = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0, load_merged_cells=False)
     rows = [[cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
     return _from_rows(Origin(path.name, path, sheet.name), rows)
 
@@ -90,4 +102,6 @@ def _from_frame(frame: pd.DataFrame) -> Table:
 def _series_column(series: pd.Series) -> Column:
     if series.dtype.kind == "f":
         return Column(pa.array(series.to_numpy(float, na_value=np.nan), from_pandas=True))
-    return Column(pa.array([cell_text(cell) for cell in series.astype(object).where(series.notna(), None)], pa.string()))
+    return Column(
+        pa.array([cell_text(cell) for cell in series.astype(object).where(series.notna(), None)], pa.string())
+    )

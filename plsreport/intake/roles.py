@@ -1,6 +1,7 @@
 """Decide which column is what: the responses, the id, the predictors, and those left out."""
 
 import re
+from collections.abc import Callable
 from itertools import groupby
 
 import numpy as np
@@ -16,7 +17,7 @@ _ID_HEADER = re.compile(
     r"|#|unnamed: 0|(sample|specimen|obs|observation|case|row|record)s?([ _.-]?(id|no|nr|num|number|name|code|#))?\.?"
     r"|id|no\.?|nr\.?|index|.*[ _.-]id|.*(编号|序号)|(样本|样品|试样)(号|名|名称|id)?"
 )
-_AXIS_HEADER = re.compile(r"x?(\d+(?:\.\d+)?)[ _]?(nm|µm|μm|um|ppm|cm-1|cm\^-1|cm⁻¹|1/cm)?")
+_AXIS_HEADER = re.compile(r"(\d+(?:\.\d+)?)[ _]?(nm|µm|μm|um|ppm|cm-1|cm\^-1|cm⁻¹|1/cm)?")
 _SERIAL_HEADER = re.compile(r"(\D+)\d+")
 
 
@@ -33,10 +34,10 @@ def assign_roles(table: Table, spec: Spec) -> tuple[RoleColumns, list[Note]]:
         if id_column in responses:
             raise InputError("two_roles", option="id", name=spec.id)
     else:
-        id_column = 0 if 0 not in {*taken, *named_x, *excluded} and _looks_like_id(table) else None
+        id_column = 0 if 0 not in {*taken, *named_x, *excluded} and looks_like_id(table) else None
     taken.add(id_column)
 
-    left_out = {index: "excluded" for index in excluded - taken}
+    left_out = dict.fromkeys(excluded - taken, "excluded")
     free = [index for index in range(len(table.names)) if index not in taken and index not in excluded]
     if spec.x:
         left_out |= dict.fromkeys(set(free) - set(named_x), "not_named")
@@ -58,7 +59,7 @@ def split_test_rows(option: str, finder: ColumnFinder) -> tuple[str, str]:
     return next((split for split in splits if split[0] and finder.has(split[0])), splits[0])
 
 
-def _looks_like_id(table: Table) -> bool:
+def looks_like_id(table: Table) -> bool:
     numbers = table.columns[0].numbers
     counts_rows = numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
     return counts_rows or bool(_ID_HEADER.fullmatch(fold(table.names[0])))
@@ -87,14 +88,14 @@ def _not_a_measurement(column: Column) -> str | None:
     return "identity_number" if same_length and (values % 1 == 0).all() and len(set(values)) == len(values) else None
 
 
-def _blocks(table: Table, columns: list[int], family):  # type: ignore[no-untyped-def]
+def _blocks(table: Table, columns: list[int], family: Callable[[str], str | None]) -> list[list[int]]:
     runs = [(key, list(run)) for key, run in groupby(columns, lambda index: family(table.names[index]))]
     return [run for key, run in runs if key is not None and len(run) >= BLOCK_AT_LEAST]
 
 
 def _axis_unit(name: str) -> str | None:
     found = _AXIS_HEADER.fullmatch(fold(name))
-    return None if found is None or fold(name).startswith("x") else found[2] or ""
+    return None if found is None else found[2] or ""
 
 
 def _is_axis(table: Table, block: list[int]) -> bool:

@@ -1,0 +1,40 @@
+"""Time the whole `plsreport run` beside the scikit-learn script that a user writes instead.
+
+python benchmarks/whole_run.py [nir spectra tall] [--baseline SCRIPT] [--runs N]
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import PLSREPORT, SHAPES, SHARED, make_frame, median_of, run_process, write_csv
+
+GOALS = {"nir": 2, "spectra": 5, "tall": 30}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shapes", nargs="*", default=list(GOALS))
+    parser.add_argument("--baseline", type=Path, default=SHARED / "bench" / "baseline.py")
+    parser.add_argument("--runs", type=int, default=5)
+    arguments = parser.parse_args()
+
+    print("| shape | baseline, s | plsreport, s | ratio | goal | peak MB |\n|---|--:|--:|--:|--:|--:|")
+    for shape in arguments.shapes:
+        with tempfile.TemporaryDirectory() as scratch:
+            n, p, q, _ = SHAPES[shape]
+            data, y = SHARED / "reference" / "data" / "gasoline.csv", "octane"
+            if shape != "nir":
+                data, y = write_csv(make_frame(n, p, q), Path(scratch, "t.csv")), ",".join(f"y{k + 1}" for k in range(q))
+            ours = [*PLSREPORT, "run", data, "--y", y, "--out", Path(scratch, "ours"), "--overwrite", "--cv", "kfold"]
+            theirs = [sys.executable, arguments.baseline, data, y, Path(scratch, "theirs")]
+            # The baseline takes minutes on tall data, so there it runs once.
+            baseline, _ = median_of([run_process(theirs) for _ in range(1 if shape == "tall" else arguments.runs)])
+            seconds, megabytes = median_of([run_process(ours) for _ in range(arguments.runs)])
+        cells = f"{baseline:.2f} | {seconds:.2f} | {baseline / seconds:.1f}× | {GOALS.get(shape, '–')}× | {megabytes:.0f}"
+        print(f"| {shape} | {cells} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+"""How far an archived sheet is from a freshly computed one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+# Room for another processor or linear algebra library, and far below any digit that a report prints.
+ALLOWED_DIFFERENCE = 1e-7
+# How NIPALS stopped depends on rounding, and is no part of the result.
+NOT_COMPARED = ("iterations", "last_change")
+IN_RESPONSE_UNITS = "coefficient se lower upper rmse mae bias rmsecv sep observed predicted residual cv_predicted"
+
+
+@dataclass(frozen=True)
+class Difference:
+    size: float  # relative; infinite where texts or shapes differ
+    row: int | None = None  # None where a column is missing or the lengths differ
+    column: str | None = None
+    archived: Any = None
+    fresh: Any = None
+
+
+def largest_difference(archived: pd.DataFrame, fresh: pd.DataFrame, scaling: pd.DataFrame) -> Difference:
+    """The worst cell among the columns of `fresh`. `scaling` is the fresh Scaling sheet."""
+    if len(archived) != len(fresh):
+        return Difference(np.inf, archived=len(archived), fresh=len(fresh))
+    worst = Difference(0.0)
+    for column in fresh.columns.difference(NOT_COMPARED, sort=False) if len(fresh) else ():
+        if column not in archived:
+            return Difference(np.inf, column=column)
+        old, new = archived[column], fresh[column]
+        (old_numbers, old_texts), (new_numbers, new_texts) = _numbers_and_texts(old), _numbers_and_texts(new)
+        unit = np.fmax(np.abs(new_numbers), _natural_unit(fresh, column, new_numbers, scaling))
+        sizes = np.nan_to_num(np.abs(old_numbers - new_numbers) / np.fmax(unit, 1e-300), nan=np.inf)
+        sizes[np.isnan(old_numbers) & np.isnan(new_numbers)] = 0
+        sizes[np.broadcast_to(old_texts != new_texts, sizes.shape)] = np.inf
+        row = int(np.argmax(sizes))
+        if sizes[row] > worst.size:
+            worst = Difference(float(sizes[row]), row, column, old.iloc[row], new.iloc[row])
+    return worst
+
+
+def _numbers_and_texts(column: pd.Series) -> tuple[np.ndarray, Any]:
+    if column.dtype.kind in "iuf":
+        return column.to_numpy(float), ""
+    cells = column.to_numpy(object)
+    is_text = np.array([isinstance(cell, str) for cell in cells], dtype=bool)
+    numbers = pd.to_numeric(np.where(is_text, np.nan, cells), errors="coerce")
+    return np.asarray(numbers, dtype=float), np.where(is_text, cells, "")
+
+
+def _natural_unit(sheet: pd.DataFrame, column: str, numbers: np.ndarray, scaling: pd.DataFrame) -> Any:
+    """What a number near zero is measured against, so that no result escapes by being in small units."""
+    deviation = dict(zip(scaling["variable"], scaling["sd"], strict=True))
+    if "response" in sheet and column in IN_RESPONSE_UNITS.split():
+        per = sheet["variable"].map(deviation).fillna(1.0).to_numpy(float) if "variable" in sheet else 1.0
+        return sheet["response"].map(deviation).to_numpy(float) / per
+    if list(sheet.columns) == list(scaling.columns):
+        return sheet["sd"].to_numpy(float)
+    return 1.0 if "parameter" in sheet else np.fmax.reduce(np.abs(numbers))

@@ -1,0 +1,112 @@
+"""Writing the workbook."""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.worksheet.hyperlink import Hyperlink
+from openpyxl.writer.excel import ExcelWriter
+
+from plsreport.bundle.csv_files import write_for_spreadsheets
+from plsreport.bundle.zips import SteadyZip
+from plsreport.sheets import Sheets, column_letters
+from plsreport.terminal import display_width
+from plsreport.words import Words
+
+MOST_CELLS = 500_000
+ROWS_KEPT = 1000
+LONG_TABLES = "tables"
+_AS_READ = ("Parameters", "Raw_Preview", "Preprocess_Info", "Checks")
+_SHARES = ("var_x", "var_y", "cum_var_x", "cum_var_y")
+_LINKED = {("Formula_Map", "sheet"), ("Charts_Index", "sheet")}
+# Spreadsheets read _x0041_ as the character A, unless its underscore is itself written that way.
+_CHARACTER_CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def write_workbook(sheets: Sheets, words: Words, path: Path, time: datetime) -> None:
+    """A sheet that is too long goes whole to `tables/`, beside the workbook, and keeps only its first rows."""
+    workbook = Workbook(write_only=True)
+    for name, frame in sheets.items():
+        note = None
+        if is_long(frame):
+            file = f"{LONG_TABLES}/{name}.csv"
+            (path.parent / LONG_TABLES).mkdir(exist_ok=True)
+            with (path.parent / file).open("wb") as output:
+                write_for_spreadsheets(frame, output)
+            note = words("workbook.cut_short", shown=ROWS_KEPT, total=len(frame), file=file)
+            frame = frame.head(ROWS_KEPT)
+        _add_sheet(workbook.create_sheet(name), frame, note)
+    workbook.properties.creator = "plsreport"
+    workbook.properties.created = workbook.properties.modified = time.astimezone(UTC).replace(tzinfo=None)
+    with SteadyZip(path, time, level=3) as archive:
+        ExcelWriter(workbook, archive).save()
+
+
+def is_long(frame: pd.DataFrame) -> bool:
+    return frame.size > MOST_CELLS and len(frame) > ROWS_KEPT
+
+
+def _add_sheet(sheet: Any, frame: pd.DataFrame, note: str | None) -> None:
+    sheet.freeze_panes = "B2" if frame.shape[1] > 8 else "A2"
+    for position, (name, cells) in enumerate(frame.head(200).items()):
+        sheet.column_dimensions[column_letters(position)].width = _width(name, cells)
+    sheet.append([*_header(sheet, frame), *([None, note] if note else [])])
+    makers = [_cell_maker(sheet, name, cells) for name, cells in frame.items()]
+    for row in zip(*(cells.tolist() for _, cells in frame.items()), strict=True):
+        sheet.append([make(value) for make, value in zip(makers, row, strict=True)])
+
+
+def _header(sheet: Any, frame: pd.DataFrame) -> Iterator[Any]:
+    font, fill, rule = Font(bold=True), PatternFill("solid", fgColor="E8EDF3"), Border(bottom=Side("thin"))
+    for name, cells in frame.items():
+        cell = _text_cell(sheet, name)
+        cell.font, cell.fill, cell.border = font, fill, rule
+        cell.alignment = Alignment(horizontal="right" if cells.dtype.kind in "iuf" else "left")
+        yield cell
+
+
+def _cell_maker(sheet: Any, name: str, cells: pd.Series) -> Callable[[Any], Any]:
+    """Styling a cell is slow, and each row is written as it is appended, so a column reuses its styled cells."""
+    plain, tiny, general = WriteOnlyCell(sheet), WriteOnlyCell(sheet), WriteOnlyCell(sheet)
+    plain.number_format = "0.00%" if name in _SHARES else "0.0000"
+    tiny.number_format = "0.000E+00"
+    if cells.dtype.kind not in "iuf":
+        general.alignment = Alignment(horizontal="left")
+    formatted = cells.dtype.kind == "f" and sheet.title not in _AS_READ
+
+    def make(value: Any) -> Any:
+        if isinstance(value, str):
+            return _link_cell(sheet, value) if (sheet.title, name) in _LINKED else _text_cell(sheet, value)
+        if value is None or value != value:
+            return None
+        cell = general if not formatted else tiny if 0 < abs(value) < 1e-3 and name not in _SHARES else plain
+        cell.value = value
+        return cell
+
+    return make
+
+
+def _text_cell(sheet: Any, text: str) -> Any:
+    cell = WriteOnlyCell(sheet, _CHARACTER_CODE.sub("_x005F_", text))
+    cell.data_type = "s"  # or openpyxl would store =1+1 as a formula and #N/A as an error
+    return cell
+
+
+def _link_cell(sheet: Any, target: str) -> Any:
+    cell = _text_cell(sheet, target)
+    cell.hyperlink = Hyperlink(ref="", location=f"'{target}'!A1")
+    cell.font = Font(color="17497D", underline="single")
+    return cell
+
+
+def _width(name: str, cells: pd.Series) -> float:
+    texts = [name, *(cell for cell in cells.tolist() if isinstance(cell, str))]
+    longest = max(display_width(text[:100]) for text in set(texts))
+    digits = len(f"{cells.abs().max():.4f}") + 1 if cells.dtype.kind == "f" else 0
+    return min(max(longest * 1.1, digits, 10 if cells.dtype.kind == "f" else 7) + 2, 100)

@@ -1,0 +1,129 @@
+"""Writing a bundle."""
+
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from plsreport.bundle.checksums import sha256_of, write_checksums
+from plsreport.bundle.csv_files import write_columns
+from plsreport.bundle.destination import check_folder, publish, publish_under_free_name, staging
+from plsreport.bundle.record import Record, library_versions, now
+from plsreport.bundle.script import script_text
+from plsreport.bundle.workbook import write_workbook
+from plsreport.errors import InputError
+from plsreport.figures import save_figures
+from plsreport.figures.fonts import CJK_FONT, FONT_LICENCE, needs_cjk
+from plsreport.progress import stage
+from plsreport.report import write_reports
+from plsreport.words import Words
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+CONFIG = "analysis.toml"
+ROW_LISTS = "repro_inputs/rows.json"
+
+
+@dataclass(frozen=True)
+class FileNames:
+    workbook: str
+    script: str
+    data: str
+
+
+def write_bundle(record: Record) -> Path:
+    """Write the bundle where `record.spec` says, whole or not at all, and return its folder."""
+    spec, time = record.spec, now()
+    words = Words(spec.lang, spec.templates)
+    stamp = time.strftime("%Y%m%d_%H%M%S")
+    names = FileNames(
+        f"{Path(words('workbook_name')).name}_{stamp}.xlsx",
+        f"repro_pls_{stamp}.py",
+        f"repro_inputs/{record.dataset.name}.csv",
+    )
+    out = spec.out or Path(f"pls_{stamp}")
+    if spec.out:
+        check_folder(out, spec.overwrite)
+    with staging(out.resolve()) as folder:
+        _write_files(record, words, names, time, folder)
+        if spec.out is None:
+            return publish_under_free_name(folder, out)
+        publish(folder, out.resolve(), spec.overwrite)
+    return out
+
+
+def _write_files(record: Record, words: Words, names: FileNames, time: datetime, folder: Path) -> None:
+    advance = stage("writing")
+    spec, sheets = record.spec, record.sheets.worded(words)
+    with ThreadPoolExecutor(1) as background:  # pyarrow writes the inputs without holding the interpreter
+        inputs = background.submit(_write_inputs, record, names, folder)
+        write_workbook(sheets, words, folder / names.workbook, time)
+        save_figures(sheets, words, folder, spec.dpi, lambda done: advance(0.3 + 0.6 * done))
+        about = {"workbook": names.workbook, "script": names.script, "versions": record.provenance.versions}
+        write_reports(sheets, spec, words, about, folder)
+        _write_script(record, words, names, folder)
+        fingerprint = inputs.result()
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "created": time.isoformat(timespec="seconds"),
+        "versions": record.provenance.versions,
+        "original": {"name": record.provenance.original_name, "sha256": record.provenance.original_sha256},
+        "data_sha256": fingerprint,
+        "files": vars(names),
+        "sheets": list(sheets),
+    }
+    _write_text(folder / MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=2) + "\n")
+    write_checksums(folder)
+
+
+def _write_inputs(record: Record, names: FileNames, folder: Path) -> str:
+    dataset = record.dataset
+    (folder / names.data).parent.mkdir()
+    with (folder / names.data).open("wb") as file:
+        write_columns(dataset.columns(), file)
+    lists = (f'"{name}": {json.dumps(rows)}' for name, rows in record.design.row_lists().items())
+    _write_text(folder / ROW_LISTS, "{\n" + ",\n".join(lists) + "\n}\n")
+    _write_text(folder / CONFIG, tomli_w.dumps({"data": names.data, **record.spec.portable()}))
+    if record.spec.keep_original and dataset.path:
+        (folder / "original").mkdir()
+        copy = Path(shutil.copyfile(dataset.path, folder / "original" / dataset.path.name))
+        if sha256_of(copy) != record.provenance.original_sha256:
+            raise InputError("original_changed", option="keep_original", path=dataset.path)
+    return dataset.fingerprint()
+
+
+def _write_script(record: Record, words: Words, names: FileNames, folder: Path) -> None:
+    spec, labels, font = record.spec, words.section("label"), None
+    if needs_cjk(record.sheets, labels):
+        # The script must draw Chinese where plsreport, and so its font, is not installed.
+        (folder / "repro_fonts").mkdir()
+        for source in (CJK_FONT, FONT_LICENCE):
+            shutil.copyfile(source, folder / "repro_fonts" / source.name)
+        font = f"repro_fonts/{CJK_FONT.name}"
+    parameters = record.sheets.parameters
+    settings: dict[str, Any] = {
+        "source": names.data,
+        "rows": ROW_LISTS,
+        "workbook": names.workbook,
+        "responses": list(spec.y),
+        "id": spec.id,
+        "not_predictors": list(record.dataset.texts),
+        "scale": spec.scale,
+        "missing": spec.missing,
+        "components": None if spec.components == "auto" else spec.components,
+        "max_components": int(parameters.get("max_components", parameters["n_components"])),
+        "select": spec.select,
+        "dpi": spec.dpi,
+        "font": font,
+        "labels": labels,
+    }
+    _write_text(folder / names.script, script_text(settings, library_versions(), spec.templates))
+
+
+def _write_text(path: Path, text: str) -> None:
+    path.write_text(text, encoding="utf-8", newline="\n")

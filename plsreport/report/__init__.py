@@ -1,0 +1,40 @@
+"""Sheets and templates in, reports out."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from plsreport.report.claims import list_claims
+from plsreport.report.document import compose
+from plsreport.report.html import marked_page, with_provenance
+from plsreport.report.marks import with_html_anchors, without_claim_marks
+from plsreport.sheets import Sheets
+from plsreport.spec import Spec
+from plsreport.words import Words
+
+CLAIMS_FILE = "claims.json"
+
+
+def write_reports(sheets: Sheets, spec: Spec, words: Words, bundle: Mapping[str, Any], folder: Path) -> None:
+    """Write each format that `spec` asks for, and `claims.json`, beside the figures in `folder`."""
+    document = compose(sheets, spec, bundle)
+    marked = {}
+    if "md" in spec.format:
+        marked["report.md"] = with_html_anchors(document.marked)
+        _write(folder / "report.md", without_claim_marks(marked["report.md"]))
+    if "html" in spec.format:
+        marked["report.html"] = marked_page(document, spec, words, folder)
+        _write(folder / "report.html", with_provenance(marked["report.html"], document.claims, words))
+    # One claim to a line, so that the file can be read and searched.
+    blocks = [
+        f'"{file}": [\n'
+        + ",\n".join(json.dumps(claim, ensure_ascii=False) for claim in list_claims(file, text, document.claims))
+        + "\n]"
+        for file, text in marked.items()
+    ]
+    _write(folder / CLAIMS_FILE, "{\n" + ",\n".join(blocks) + "\n}\n")
+
+
+def _write(path: Path, text: str) -> None:
+    path.write_text(text, encoding="utf-8", newline="\n")

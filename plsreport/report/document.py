@@ -1,0 +1,90 @@
+"""Sheets and templates in, marked Markdown out."""
+
+import inspect
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from plsreport.report.bibliography import Bibliography
+from plsreport.report.cells import Cell, Claim, Ledger, Rows, value_of
+from plsreport.report.crossrefs import CrossReferences
+from plsreport.report.marks import escape, reflow
+from plsreport.sheets import Sheets
+from plsreport.spec import Spec
+from plsreport.templating import blaming_templates, environment, template_file
+from plsreport.words import FALLBACK, Words
+
+
+@dataclass(frozen=True)
+class Document:
+    marked: str
+    claims: list[Claim]
+    # For each formula key, the captions that cite it: label by anchor.
+    cited_by: Mapping[str, Mapping[str, str]]
+
+
+def compose(sheets: Sheets, spec: Spec, bundle: Mapping[str, Any]) -> Document:
+    """`bundle` holds what the appendix says about the files and the software: names and versions, no results."""
+    # With autoescape on, Jinja tells Markdown (Markup) from users' text (str), which `_printed` escapes.
+    jinja = environment(spec.templates, autoescape=True, finalize=_printed)
+    words = Words(spec.lang, spec.templates, jinja=jinja)
+    ledger = Ledger(sheets, words("report.whole_format"))
+    references = CrossReferences(sheets, words)
+    bibliography = Bibliography(template_file("references.bib", spec.templates), words)
+
+    def word(*key: Any, **arguments: Any) -> Markup:
+        return Markup(words(".".join(str(value_of(part)) for part in key), **arguments))
+
+    jinja.filters |= {"number": Cell.number, "score": _score, "percent": _percent, "size": _size, "join": _join}
+    jinja.globals |= {
+        **_functions_of(references),
+        **_functions_of(bibliography),
+        "w": word,
+        "P": {row["parameter"].value: row["value"] for row in Rows(ledger, "Parameters")},
+        "sheet": lambda name: Rows(ledger, name),
+        "sheets": list(sheets),
+        "figures": [figure.name for figure in sheets.figures],
+        "section": lambda name: [f"{spec.lang}/{name}.md.j2", f"{FALLBACK}/{name}.md.j2"],
+        "title": spec.title,
+        "bundle": bundle,
+    }
+    with blaming_templates(spec.templates):
+        marked = reflow(jinja.get_template("report.md.j2").render())
+    return Document(marked, ledger.claims, references.cited_by)
+
+
+def _functions_of(owner: object) -> dict[str, Any]:
+    return {name: method for name, method in inspect.getmembers(owner, inspect.ismethod) if not name.startswith("_")}
+
+
+def _printed(value: Any) -> Any:
+    if isinstance(value, Markup):
+        # A macro's last line break would end the paragraph that it is printed in; only a blank line should.
+        return value if value.endswith("\n\n") else value.removesuffix("\n")
+    return escape(value) if isinstance(value, str) else value
+
+
+def _join(items: Iterable[Any], separator: str = "") -> Markup:
+    return Markup(separator.join(str(_printed(item)) for item in items))
+
+
+def _score(cell: Cell) -> Markup:
+    """An R² or the like. One that is not quite 1 never prints as 1.000."""
+    return cell.number(
+        ".5f" if _between(cell, 0.99995, 0.999995) else ".4f" if _between(cell, 0.9995, 0.99995) else ".3f"
+    )
+
+
+def _percent(cell: Cell) -> Markup:
+    return cell.number(".2%" if _between(cell, 0.9995, 0.99995) or _between(cell, 0.00005, 0.0005) else ".1%")
+
+
+def _size(cell: Cell) -> Markup:
+    """A quantity in the data's own units."""
+    return cell.number(".4s")
+
+
+def _between(cell: Cell, low: float, high: float) -> bool:
+    return cell.value is not None and low <= cell.value < high

@@ -1,0 +1,66 @@
+"""Marked Markdown, the one source of every report format.
+
+It is plain Markdown with two kinds of mark, in private-use characters: around each number that comes from a cell,
+and around each anchor. Each format turns the marks into its own markup.
+"""
+
+import re
+
+from markupsafe import Markup
+
+CLAIM = re.compile("\ue000(\\d+)\ue001(.*?)\ue002")
+ANCHOR = re.compile("\ue003([\\w-]+)\ue004")
+_KEPT_SPACE = "\ue005"
+
+_ESCAPES = str.maketrans(
+    {character: "\\" + character for character in "\\`*_[]{}#|$~^@!"}
+    | {"<": "&lt;", ">": "&gt;", "&": "&amp;", " ": _KEPT_SPACE}
+    | dict.fromkeys("\ue000\ue001\ue002\ue003\ue004\ue005", "\ufffd")
+)
+_STARTS_A_BLOCK = re.compile(rf"^(\d+(?=[.)](?:{_KEPT_SPACE}|$))|(?=[-+=:]))")
+_SPACES = re.compile(r"\s+")
+_WIDE_STOPS = "\u3000-\u303f\uff01-\uff20"
+_WIDE = f"\u2e80-\u9fff{_WIDE_STOPS}"
+# Chinese has no space between its own characters, nor on either side of its punctuation.
+_IDLE_SPACE = re.compile(
+    f"(?<=[{_WIDE}]) +(?=\\[?[{_WIDE}])|(?<=[{_WIDE_STOPS}]) +(?!\\|)|(?<![|#-]) +(?=[{_WIDE_STOPS}])"
+)
+
+
+def claim_mark(index: int, text: str) -> Markup:
+    return Markup(f"\ue000{index}\ue001{text}\ue002")
+
+
+def anchor_mark(name: str) -> Markup:
+    return Markup(f"\ue003{name}\ue004")
+
+
+def escape(text: str) -> Markup:
+    """Text that Markdown shows as it is."""
+    return Markup(_STARTS_A_BLOCK.sub(r"\1\\", _SPACES.sub(" ", text).translate(_ESCAPES)))
+
+
+def reflow(text: str) -> str:
+    """Templates put each sentence on a line of its own; join them into paragraphs."""
+    lines, verbatim, open_paragraph = [""], False, False
+    for line in map(str.strip, text.splitlines()):
+        if line == "$$" or line.startswith("```"):
+            verbatim, open_paragraph = not verbatim, False
+            lines.append(line)
+        elif verbatim:
+            lines.append(line)
+        elif open_paragraph and line and not line.startswith(("|", "#", "- ")):
+            lines[-1] += " " + line
+        else:
+            open_paragraph = bool(line) and not line.startswith(("|", "#"))
+            if line or lines[-1]:
+                lines.append(line)
+    return _IDLE_SPACE.sub("", "\n".join(lines)).replace(_KEPT_SPACE, " ").strip() + "\n"
+
+
+def with_html_anchors(marked: str) -> str:
+    return ANCHOR.sub(r'<a id="\1"></a>', marked)
+
+
+def without_claim_marks(marked: str) -> str:
+    return CLAIM.sub(r"\2", marked)

@@ -1,0 +1,63 @@
+"""Showing results and progress in a terminal."""
+
+import io
+import re
+import sys
+import time
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from plsreport.progress import listening
+
+# Where progress goes to a log, a stage is mentioned only once the work has taken this long.
+QUIET_SECONDS = 2.0
+
+
+def speak_utf8() -> None:
+    """Never fail on a name that the console's encoding lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+
+
+def print_lines(lines: list[tuple[str, str]]) -> None:
+    width = max(display_width(heading) for heading, _ in lines)
+    for heading, text in lines:
+        printable = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+        click.echo(f"{click.style(heading, bold=True)}{' ' * (width - display_width(heading))}  {printable}")
+
+
+def display_width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+@contextmanager
+def showing_progress(words: Callable[[str], str]) -> Iterator[None]:
+    """A bar on a terminal; elsewhere a line for each long stage. Either way on stderr."""
+    if not sys.stderr.isatty():
+        started, mentioned = time.monotonic(), set()
+
+        def mention(key: str, _: float) -> None:
+            if key not in mentioned and time.monotonic() - started > QUIET_SECONDS:
+                mentioned.add(key)
+                click.echo(words(f"stage.{key}") + "…", err=True)
+
+        with listening(mention):
+            yield
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(key: str, done: float) -> None:
+            bar.update(task, description=words(f"stage.{key}"), completed=min(done, 0.999), total=1)
+
+        with listening(show):
+            yield
