@@ -99,3 +99,21 @@ def _move_all_or_none(moves: list[tuple[Path, Path]]) -> None:
             if target.exists() and not source.exists():
                 target.rename(source)
         raise
+
+
+def check_file(out: Path, overwrite: bool) -> None:
+    """Refuse a path that cannot take a new file."""
+    if out.is_dir():
+        raise InputError("out_is_folder", option="out", path=out)
+    if not overwrite and (out.exists() or out.is_symlink()):
+        raise InputError("out_exists", option="out", path=out)
+
+
+@contextmanager
+def new_file(out: Path, overwrite: bool) -> Iterator[Path]:
+    """A path to write to, which becomes `out` once it is whole."""
+    check_file(out, overwrite)
+    with staging(out) as folder:
+        yield folder / out.name
+        check_file(out, overwrite)
+        (folder / out.name).replace(out)
