@@ -1,119 +1,149 @@
 """Where output goes. It is written aside and moved into place, so that it appears whole or not at all."""
 
-import secrets
+import json
+import os
 import shutil
+import signal
+import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from itertools import count
+from contextlib import contextmanager
 from pathlib import Path
 
+from plsreport.bundle.aside import HIDDEN, Aside, aside_in, checksums_last, folders_of, move, recover, remove_empty
+from plsreport.bundle.aside import publish_under_free_name as publish_under_free_name
 from plsreport.bundle.checksums import CHECKSUMS, files_under, parse_checksums, sha256_of
 from plsreport.errors import InputError
 
 # What file managers leave in a folder that its owner sees as empty.
 CLUTTER = (".DS_Store", "Thumbs.db", "desktop.ini")
-_STAGED = ".plsreport-*.partial"
+_MANIFEST = "manifest.json"
 
 
 def check_folder(out: Path, overwrite: bool) -> list[str]:
     """Refuse a folder that cannot take a bundle. Returns the earlier bundle's files that a new one would replace."""
-    if out.exists() and not out.is_dir():
-        raise InputError("out_is_file", option="out", path=out)
-    if not out.is_dir() or all(path.name in CLUTTER or path.match(_STAGED) for path in out.iterdir()):
-        return []
-    if not overwrite:
-        raise InputError("out_not_empty", option="out", path=out)
-    if not (out / CHECKSUMS).is_file():
-        return []
-    recorded = parse_checksums((out / CHECKSUMS).read_text(encoding="utf-8", errors="replace"))
-    own = [name for name in files_under(out) if name in recorded]
-    if edited := [name for name in own if (out / name).is_symlink() or sha256_of(out / name) != recorded[name]]:
-        raise InputError("edited_files", option="out", path=out, names=edited)
-    return [CHECKSUMS, *own]
-
-
-@contextmanager
-def staging(target: Path) -> Iterator[Path]:
-    """A hidden folder beside `target`, and so on the same disk, that is gone afterwards whatever happens."""
-    home = target if _is_pinned(target) else target.parent
-    made = [folder for folder in (home, *home.parents) if not folder.exists()]
-    folder = home / _STAGED.replace("*", secrets.token_hex(4))
-    try:
-        folder.mkdir(parents=True)
-        yield folder
-    except OSError as error:
-        raise InputError("unwritable", option="out", path=target, reason=error.strerror or error) from error
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-        for parent in made:
-            with suppress(OSError):  # it is not empty if the output arrived
-                parent.rmdir()
-
-
-def publish_under_free_name(staged: Path, wanted: Path) -> Path:
-    """Two runs in the same second want the same name; the second takes `name_2`."""
-    for attempt in count(1):
-        out = wanted if attempt == 1 else wanted.with_name(f"{wanted.name}_{attempt}")
-        try:
-            if not out.exists():
-                return staged.rename(out)
-        except OSError:
-            if not out.exists():
-                raise
-    raise AssertionError
-
-
-def publish(staged: Path, out: Path, overwrite: bool) -> None:
-    """Put the staged bundle at `out`. Files that the user added there stay."""
-    replaced = check_folder(out, overwrite)
-    if not out.exists():
-        staged.rename(out)
-        return
-    new = files_under(staged)
-    users = [name for name in files_under(out) if name not in replaced and not name.startswith(staged.name)]
-    if clashes := sorted(set(users) & set(new)):
-        raise InputError("edited_files", option="out", path=out, names=clashes)
-    earlier = staged.with_suffix(".earlier")
-    if users or _is_pinned(out):
-        # The checksums leave first and arrive last, so a bundle is never taken for whole while files are moving.
-        moves = [(out / name, earlier / name) for name in replaced]
-        moves += [(staged / name, out / name) for name in sorted(new, key=lambda name: name == CHECKSUMS)]
-    else:
-        moves = [(out, earlier), (staged, out)]
-    _move_all_or_none(moves)
-    shutil.rmtree(earlier, ignore_errors=True)
-
-
-def _is_pinned(folder: Path) -> bool:
-    """A folder that must not be renamed: a mount point, or the one that the user's shell is in."""
-    return folder.is_dir() and (folder.is_mount() or Path.cwd().is_relative_to(folder))
-
-
-def _move_all_or_none(moves: list[tuple[Path, Path]]) -> None:
-    try:
-        for source, target in moves:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            source.rename(target)
-    except BaseException:
-        for source, target in reversed(moves):
-            if target.exists() and not source.exists():
-                target.rename(source)
-        raise
+    with _as_unwritable(out):
+        recover(out.resolve())
+        if out.exists() and not out.is_dir():
+            raise InputError("out_is_file", option="out", path=out)
+        if not out.is_dir() or all(path.name in CLUTTER or path.match(HIDDEN) for path in out.iterdir()):
+            return []
+        if not overwrite:
+            raise InputError("out_not_empty", option="out", path=out)
+        return _replaceable(out)
 
 
 def check_file(out: Path, overwrite: bool) -> None:
     """Refuse a path that cannot take a new file."""
-    if out.is_dir():
-        raise InputError("out_is_folder", option="out", path=out)
-    if not overwrite and (out.exists() or out.is_symlink()):
-        raise InputError("out_exists", option="out", path=out)
+    with _as_unwritable(out):
+        if out.is_dir():
+            raise InputError("out_is_folder", option="out", path=out)
+        if not overwrite and os.path.lexists(out):
+            raise InputError("out_exists", option="out", path=out)
 
 
 @contextmanager
 def new_file(out: Path, overwrite: bool) -> Iterator[Path]:
     """A path to write to, which becomes `out` once it is whole."""
     check_file(out, overwrite)
-    with staging(out) as folder:
+    target = out.resolve()
+    with staging(target) as folder:
         yield folder / out.name
+        Aside(folder.parent).claim(target)
         check_file(out, overwrite)
-        (folder / out.name).replace(out)
+        (folder / out.name).replace(target)
+
+
+@contextmanager
+def staging(target: Path) -> Iterator[Path]:
+    """An empty, hidden folder on the same disk as `target`. It is gone afterwards, with any move left half done."""
+    target = target.resolve()
+    with _as_unwritable(target), _unwinding_on_sigterm():
+        recover(target)
+        home = target if _is_pinned(target) else target.parent
+        made = [folder for folder in (home, *home.parents) if not folder.exists()]
+        try:
+            with aside_in(home) as aside:
+                yield aside.new
+        finally:
+            remove_empty(made)
+
+
+def publish(staged: Path, out: Path, overwrite: bool) -> None:
+    """Put the folder that `staging` gave at `out`. Files and folders that the user added there stay."""
+    aside, out = Aside(staged.parent), out.resolve()
+    aside.claim(out)
+    replaced = check_folder(out, overwrite)
+    if not out.exists():
+        staged.rename(out)
+        return
+    new = files_under(staged)
+    if clashes := _in_the_way(out, new, replaced):
+        raise InputError("edited_files", option="out", path=out, names=clashes)
+    aside.prepare_to_undo(out)
+    present = {path.relative_to(out).as_posix() for path in out.rglob("*")}
+    if present <= {*replaced, *folders_of(replaced)} and not _is_pinned(out):
+        shutil.copymode(out, staged)
+        out.rename(aside.earlier)
+        staged.rename(out)
+        return
+    # The checksums leave first and arrive last, so a bundle is never taken for whole while files are moving.
+    for name in reversed(checksums_last(replaced)):
+        move(out / name, aside.earlier / name)
+    for name in checksums_last(new):
+        move(staged / name, out / name)
+    remove_empty(out / name for name in folders_of(replaced))
+
+
+def _replaceable(out: Path) -> list[str]:
+    """The files of the bundle in `out`, none of them edited. Anyone can write checksums, so the manifest decides."""
+    try:
+        manifest = json.loads((out / _MANIFEST).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return []
+    if not isinstance(manifest, dict) or not {"format_version", "data_sha256"} <= set(manifest):
+        return []
+    present = files_under(out)
+    listed = parse_checksums((out / CHECKSUMS).read_text("utf-8", "replace")) if CHECKSUMS in present else {}
+    written = {_MANIFEST: listed.get(_MANIFEST) or sha256_of(out / _MANIFEST), **manifest.get("contents", listed)}
+    own = [name for name in present if name in written and name != CHECKSUMS]
+    edited = [name for name in own if (out / name).is_symlink() or sha256_of(out / name) != written[name]]
+    if CHECKSUMS in present:
+        own.append(CHECKSUMS)
+        edited += [CHECKSUMS] if listed != written else []
+    if edited:
+        raise InputError("edited_files", option="out", path=out, names=edited)
+    return own
+
+
+def _in_the_way(out: Path, new: list[str], replaced: list[str]) -> list[str]:
+    """What the user has where a new file or folder must go. The disk is asked, as it may ignore case."""
+    files = [name for name in new if os.path.lexists(out / name)]
+    folders = [name for name in folders_of(new) if (out / name).is_symlink() or (out / name).is_file()]
+    return sorted({*files, *folders} - set(replaced))
+
+
+def _is_pinned(folder: Path) -> bool:
+    """A folder that must not be renamed: a mount point, or the one that the user's shell is in."""
+    return folder.is_dir() and (os.path.ismount(folder) or Path.cwd().is_relative_to(folder))
+
+
+@contextmanager
+def _as_unwritable(target: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError("unwritable", option="out", path=target, reason=error.strerror or error) from error
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """Have a request to stop clean up as Ctrl-C does, unless the calling program handles it."""
+    ours = threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+    if ours:
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        if ours:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
