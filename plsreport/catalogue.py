@@ -68,6 +68,12 @@ SHEETS = {
         SheetKind("Convergence", ("convergence",)),
         SheetKind("Cross_Validation", ("rmsecv", "q2")),
         SheetKind("Component_Selection", ("pooled_error",), {"one_sigma": _when("select", "onesigma")}),
+        # It reads the other sheets, and stays last.
+        SheetKind(
+            "Formula_Check",
+            ("r2", "r2_adjusted", "rmse", "mae", "cumulative_variance", "vip", "prediction"),
+            per_sample=True,
+        ),
     )
 }
 

@@ -8,8 +8,15 @@ import pandas as pd
 
 from plsreport.catalogue import FIGURES, SHEETS, FigureKind
 from plsreport.errors import nearest
+from plsreport.formula_check import formula_check
 from plsreport.formulas import Formula
+from plsreport.grid import cell_address, column_letters
 from plsreport.words import Words
+
+__all__ = ["DERIVED", "Sheets", "cell_address", "column_letters"]
+
+# `worded` makes these afresh from the others, whatever a loaded workbook held under their names.
+DERIVED = ("Charts_Index", "Formula_Map", "Formula_Check")
 
 
 class Sheets(Mapping[str, pd.DataFrame]):
@@ -50,10 +57,11 @@ class Sheets(Mapping[str, pd.DataFrame]):
         return sorted(drawn, key=lambda formula: formula.number)
 
     def worded(self, words: Words) -> "Sheets":
-        """The same numbers, with every generated text and both index sheets in the language of `words`."""
+        """The same numbers, with every generated text and the derived sheets in the language of `words`."""
         frames = {name: _word_rows(name, frame, words) for name, frame in self.items()}
         frames["Charts_Index"] = self._charts_index(words)
-        frames["Formula_Map"] = self._formula_map([name for name in SHEETS if name in {*frames, "Formula_Map"}], words)
+        frames["Formula_Check"] = formula_check(frames, self.parameters, words)
+        frames["Formula_Map"] = self._formula_map([name for name in SHEETS if name in {*frames, *DERIVED}], words)
         return Sheets(frames)
 
     def _charts_index(self, words: Words) -> pd.DataFrame:
@@ -86,13 +94,3 @@ def _word_rows(name: str, frame: pd.DataFrame, words: Words) -> pd.DataFrame:
     key_column, section, text_column = worded
     rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
     return frame.assign(**{text_column: [words(f"{section}.{row[key_column]}", **row) for row in rows]})
-
-
-def column_letters(column: int) -> str:
-    """A, B, ... Z, AA, for the columns 0, 1, ... 25, 26."""
-    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
-
-
-def cell_address(row: int, column: int) -> str:
-    """Where a DataFrame's cell stands in the workbook, under the header row."""
-    return f"{column_letters(column)}{row + 2}"

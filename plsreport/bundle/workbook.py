@@ -9,19 +9,27 @@ from typing import Any
 import pandas as pd
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.formatting.rule import CellIsRule
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.writer.excel import ExcelWriter
 
 from plsreport.bundle.csv_files import write_for_spreadsheets
 from plsreport.bundle.zips import SteadyZip
-from plsreport.sheets import Sheets, column_letters
+from plsreport.formula_check import DIFFERS, LIVE_COLUMNS, OK
+from plsreport.grid import MOST_CELLS, ROWS_KEPT, cell_address, column_letters, rows_held
+from plsreport.sheets import Sheets
 from plsreport.terminal import display_width
 from plsreport.words import Words
 
-MOST_CELLS = 500_000
-ROWS_KEPT = 1000
+__all__ = ["LONG_TABLES", "MOST_CELLS", "ROWS_KEPT", "is_long", "write_workbook"]
+
 LONG_TABLES = "tables"
+# That of the other cells. A font without a name is drawn in a different face.
+_TYPEFACE: dict[str, Any] = {"name": "Calibri", "size": 11}
+_CHECK = "Formula_Check"
+# A note runs on over the empty cells to its right, which keeps the line beside the header in view.
+_CHECK_WIDTHS = {"stored": 19, "recomputed": 19, "result": 14, "note": 12}
 _AS_READ = ("Parameters", "Raw_Preview", "Preprocess_Info", "Checks")
 _SHARES = ("var_x", "var_y", "cum_var_x", "cum_var_y")
 _LINKED = {("Formula_Map", "sheet"), ("Charts_Index", "sheet")}
@@ -33,7 +41,7 @@ def write_workbook(sheets: Sheets, words: Words, path: Path, time: datetime) -> 
     """A sheet that is too long goes whole to `tables/`, beside the workbook, and keeps only its first rows."""
     workbook = Workbook(write_only=True)
     for name, frame in sheets.items():
-        note = None
+        note = words("formula_check.recalculate") if name == _CHECK else None
         if is_long(frame):
             file = f"{LONG_TABLES}/{name}.csv"
             (path.parent / LONG_TABLES).mkdir(exist_ok=True)
@@ -49,26 +57,59 @@ def write_workbook(sheets: Sheets, words: Words, path: Path, time: datetime) -> 
 
 
 def is_long(frame: pd.DataFrame) -> bool:
-    return frame.size > MOST_CELLS and len(frame) > ROWS_KEPT
+    return rows_held(frame, MOST_CELLS) < len(frame)
 
 
 def _add_sheet(sheet: Any, frame: pd.DataFrame, note: str | None) -> None:
     sheet.freeze_panes = "B2" if frame.shape[1] > 8 else "A2"
     for position, (name, cells) in enumerate(frame.head(200).items()):
         sheet.column_dimensions[column_letters(position)].width = _width(name, cells)
+    if sheet.title == _CHECK:
+        _style_checks(sheet, frame)
     sheet.append([*_header(sheet, frame), *([None, note] if note else [])])
-    makers = [_cell_maker(sheet, name, cells) for name, cells in frame.items()]
+    maker = _check_cell_maker if sheet.title == _CHECK else _cell_maker
+    makers = [maker(sheet, name, cells) for name, cells in frame.items()]
     for row in zip(*(cells.tolist() for _, cells in frame.items()), strict=True):
         sheet.append([make(value) for make, value in zip(makers, row, strict=True)])
 
 
 def _header(sheet: Any, frame: pd.DataFrame) -> Iterator[Any]:
-    font, fill, rule = Font(bold=True), PatternFill("solid", fgColor="E8EDF3"), Border(bottom=Side("thin"))
+    font, fill, rule = Font(**_TYPEFACE, bold=True), PatternFill("solid", fgColor="E8EDF3"), Border(bottom=Side("thin"))
     for name, cells in frame.items():
         cell = _text_cell(sheet, name)
         cell.font, cell.fill, cell.border = font, fill, rule
-        cell.alignment = Alignment(horizontal="right" if cells.dtype.kind in "iuf" else "left")
+        cell.alignment = _alignment(cells.dtype.kind in "iuf" or (sheet.title == _CHECK and name in LIVE_COLUMNS))
         yield cell
+
+
+def _alignment(is_number: bool) -> Alignment:
+    # The indent keeps a number clear of a text in the next column.
+    return Alignment(horizontal="right", indent=1) if is_number else Alignment(horizontal="left")
+
+
+def _style_checks(sheet: Any, frame: pd.DataFrame) -> None:
+    names = list(frame.columns)
+    for name, width in _CHECK_WIDTHS.items():
+        sheet.column_dimensions[column_letters(names.index(name))].width = width
+    results = ":".join(cell_address(row, names.index("result")) for row in (0, len(frame) - 1))
+    for result, font in ((OK, Font(color="1B6B34")), (DIFFERS, Font(color="B3261E", bold=True))):
+        sheet.conditional_formatting.add(results, CellIsRule(operator="equal", formula=[f'"{result}"'], font=font))
+
+
+def _check_cell_maker(sheet: Any, name: str, cells: pd.Series) -> Callable[[Any], Any]:
+    """The only cells of the workbook that may be formulas are those of Formula_Check's live columns."""
+    is_live = name in LIVE_COLUMNS
+
+    def make(value: Any) -> Any:
+        if pd.isna(value):
+            return None
+        cell = _text_cell(sheet, value) if isinstance(value, str) and not is_live else WriteOnlyCell(sheet, value)
+        cell.alignment = _alignment(is_live)
+        if is_live:
+            cell.number_format = "0.0E+00" if name == "difference" else "General"
+        return cell
+
+    return make
 
 
 def _cell_maker(sheet: Any, name: str, cells: pd.Series) -> Callable[[Any], Any]:
@@ -76,8 +117,7 @@ def _cell_maker(sheet: Any, name: str, cells: pd.Series) -> Callable[[Any], Any]
     plain, tiny, general = WriteOnlyCell(sheet), WriteOnlyCell(sheet), WriteOnlyCell(sheet)
     plain.number_format = "0.00%" if name in _SHARES else "0.0000"
     tiny.number_format = "0.000E+00"
-    if cells.dtype.kind not in "iuf":
-        general.alignment = Alignment(horizontal="left")
+    plain.alignment = tiny.alignment = general.alignment = _alignment(cells.dtype.kind in "iuf")
     formatted = cells.dtype.kind == "f" and sheet.title not in _AS_READ
 
     def make(value: Any) -> Any:
@@ -101,7 +141,7 @@ def _text_cell(sheet: Any, text: str) -> Any:
 def _link_cell(sheet: Any, target: str) -> Any:
     cell = _text_cell(sheet, target)
     cell.hyperlink = Hyperlink(ref="", location=f"'{target}'!A1")
-    cell.font = Font(color="17497D", underline="single")
+    cell.font = Font(**_TYPEFACE, color="17497D", underline="single")
     return cell
 
 
@@ -109,4 +149,4 @@ def _width(name: str, cells: pd.Series) -> float:
     texts = [name, *(cell for cell in cells.tolist() if isinstance(cell, str))]
     longest = max(display_width(text[:100]) for text in set(texts))
     digits = len(f"{cells.abs().max():.4f}") + 1 if cells.dtype.kind == "f" else 0
-    return min(max(longest * 1.1, digits, 10 if cells.dtype.kind == "f" else 7) + 2, 100)
+    return min(max(longest * 1.1, digits, 10 if cells.dtype.kind == "f" else 7) + 3, 100)
