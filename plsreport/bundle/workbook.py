@@ -28,6 +28,7 @@ LONG_TABLES = "tables"
 # That of the other cells. A font without a name is drawn in a different face.
 _TYPEFACE: dict[str, Any] = {"name": "Calibri", "size": 11}
 _CHECK = "Formula_Check"
+_CHECK_NUMBERS = ("stored", "recomputed", "difference")
 # A note runs on over the empty cells to its right, which keeps the line beside the header in view.
 _CHECK_WIDTHS = {"stored": 19, "recomputed": 19, "result": 14, "note": 12}
 _AS_READ = ("Parameters", "Raw_Preview", "Preprocess_Info", "Checks")
@@ -78,13 +79,12 @@ def _header(sheet: Any, frame: pd.DataFrame) -> Iterator[Any]:
     for name, cells in frame.items():
         cell = _text_cell(sheet, name)
         cell.font, cell.fill, cell.border = font, fill, rule
-        cell.alignment = _alignment(cells.dtype.kind in "iuf" or (sheet.title == _CHECK and name in LIVE_COLUMNS))
+        cell.alignment = _alignment(cells.dtype.kind in "iuf" or (sheet.title == _CHECK and name in _CHECK_NUMBERS))
         yield cell
 
 
 def _alignment(is_number: bool) -> Alignment:
-    # The indent keeps a number clear of a text in the next column.
-    return Alignment(horizontal="right", indent=1) if is_number else Alignment(horizontal="left")
+    return Alignment(horizontal="right" if is_number else "left")
 
 
 def _style_checks(sheet: Any, frame: pd.DataFrame) -> None:
@@ -104,7 +104,7 @@ def _check_cell_maker(sheet: Any, name: str, cells: pd.Series) -> Callable[[Any]
         if pd.isna(value):
             return None
         cell = _text_cell(sheet, value) if isinstance(value, str) and not is_live else WriteOnlyCell(sheet, value)
-        cell.alignment = _alignment(is_live)
+        cell.alignment = _alignment(name in _CHECK_NUMBERS)
         if is_live:
             cell.number_format = "0.0E+00" if name == "difference" else "General"
         return cell
@@ -117,7 +117,7 @@ def _cell_maker(sheet: Any, name: str, cells: pd.Series) -> Callable[[Any], Any]
     plain, tiny, general = WriteOnlyCell(sheet), WriteOnlyCell(sheet), WriteOnlyCell(sheet)
     plain.number_format = "0.00%" if name in _SHARES else "0.0000"
     tiny.number_format = "0.000E+00"
-    plain.alignment = tiny.alignment = general.alignment = _alignment(cells.dtype.kind in "iuf")
+    general.alignment = _alignment(cells.dtype.kind in "iuf")
     formatted = cells.dtype.kind == "f" and sheet.title not in _AS_READ
 
     def make(value: Any) -> Any:
