@@ -7,7 +7,9 @@ markdown_extensions:
   - pymdownx.superfences
 nav:
   - Start: index.md
+  - Archiving evidence: evidence.md
   - Method: method.md
   - Input files: inputs.md
   - The bundle: bundle.md
+  - Custom templates: templates.md
   - Benchmarks: benchmarks.md

@@ -26,13 +26,18 @@ def main() -> None:
             n, p, q, _ = SHAPES[shape]
             data, y = SHARED / "reference" / "data" / "gasoline.csv", "octane"
             if shape != "nir":
-                data, y = write_csv(make_frame(n, p, q), Path(scratch, "t.csv")), ",".join(f"y{k + 1}" for k in range(q))
+                data, y = (
+                    write_csv(make_frame(n, p, q), Path(scratch, "t.csv")),
+                    ",".join(f"y{k + 1}" for k in range(q)),
+                )
             ours = [*PLSREPORT, "run", data, "--y", y, "--out", Path(scratch, "ours"), "--overwrite", "--cv", "kfold"]
             theirs = [sys.executable, arguments.baseline, data, y, Path(scratch, "theirs")]
             # The baseline takes minutes on tall data, so there it runs once.
             baseline, _ = median_of([run_process(theirs) for _ in range(1 if shape == "tall" else arguments.runs)])
             seconds, megabytes = median_of([run_process(ours) for _ in range(arguments.runs)])
-        cells = f"{baseline:.2f} | {seconds:.2f} | {baseline / seconds:.1f}× | {GOALS.get(shape, '–')}× | {megabytes:.0f}"
+        cells = (
+            f"{baseline:.2f} | {seconds:.2f} | {baseline / seconds:.1f}× | {GOALS.get(shape, '–')}× | {megabytes:.0f}"
+        )
         print(f"| {shape} | {cells} |", flush=True)
 
 

@@ -2,7 +2,8 @@
 
 import html
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,8 +25,9 @@ if TYPE_CHECKING:
 class Analysis:
     """A finished PLS analysis. `a["VIP"]` is a sheet; `list(a)` names them all."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, blame: Callable[[], AbstractContextManager[None]] = nullcontext) -> None:
         self._record = record
+        self._blame = blame  # sheets that were loaded may be damaged in ways that show only when they are used
 
     @property
     def sheets(self) -> Sheets:
@@ -43,23 +45,28 @@ class Analysis:
         from plsreport.figures import draw  # matplotlib is slow to import
 
         names, name = sorted(figure.name for figure in self.sheets.figures), name.removesuffix(".png")
-        with errors_in(self._record.spec.lang):
+        with errors_in(self._record.spec.lang), self._blame():
             if name not in names:
                 raise InputError("unknown_figure", name=name, names=names)
             return draw(name, self.sheets, self._words())
 
-    def predict(self, data: Any) -> pd.DataFrame:
-        """Predict new rows, from a file, a DataFrame or an array. Columns are matched by name; nothing is refitted."""
-        with errors_in(self._record.spec.lang):
+    def predict(self, data: Any, **options: Any) -> pd.DataFrame:
+        """Predict new rows, from a file, a DataFrame or an array. Columns are matched by name; nothing is refitted.
+
+        The keywords are the options for files that need telling, such as `sheet`.
+        """
+        spec = self._record.spec
+        with errors_in(spec.lang), self._blame():
             variables = self.sheets["X_Weights"]["variable"].tolist()
-            return predict_rows(self.sheets, *read_new_rows(data, self._record.spec, variables))
+            samples, x = read_new_rows(data, spec.with_options(options, ("reading",)), variables)
+            return predict_rows(self.sheets, samples, x, self._words())
 
     def save(self, out: str | os.PathLike[str] | None = None, **options: Any) -> Path:
         """Write the bundle and return its folder. The keywords are the options of presentation and output."""
         from plsreport.bundle.write import write_bundle  # so are matplotlib and openpyxl
 
         spec = self._record.spec
-        with errors_in(str(options.get("lang", spec.lang))):
+        with errors_in(str(options.get("lang", spec.lang))), self._blame():
             spec = spec.with_options({"out": out or spec.out, **options}, ("presentation", "output"))
             return write_bundle(replace(self._record, spec=spec))
 

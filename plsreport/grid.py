@@ -6,8 +6,8 @@ MOST_CELLS = 500_000
 ROWS_KEPT = 1000
 
 
-def rows_held(frame: pd.DataFrame, most_cells: int = MOST_CELLS) -> int:
-    return min(len(frame), ROWS_KEPT) if frame.size > most_cells else len(frame)
+def rows_held(frame: pd.DataFrame) -> int:
+    return min(len(frame), ROWS_KEPT) if frame.size > MOST_CELLS else len(frame)
 
 
 def column_letters(column: int) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from plsreport.analysis import Analysis
-from plsreport.bundle.record import Record, fresh_provenance
+from plsreport.bundle.record import fresh_record
 from plsreport.compute import compute
 from plsreport.errors import errors_in
 from plsreport.intake import read_dataset
@@ -32,7 +32,7 @@ def analyze(data: Any, y: Any = None, **options: Any) -> Analysis:
         dataset = read_dataset(data, spec)
         design = plan(dataset, spec)
         sheets = compute(dataset, design, spec).worded(words)
-        return Analysis(Record(sheets, _spelled_out(spec, dataset.roles), dataset, design, fresh_provenance(dataset)))
+        return Analysis(fresh_record(sheets, _spelled_out(spec, dataset.roles), dataset, design))
 
 
 def _holds_values(y: Any) -> bool:

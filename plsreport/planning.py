@@ -32,6 +32,21 @@ def plan(dataset: Dataset, spec: Spec) -> Design:
     return Design(train, test, new, _folds(spec, fold_units))
 
 
+def design_fault(dataset: Dataset, design: Design, spec: Spec) -> str | None:
+    """What is wrong, if anything, with saved row lists: a row left out, used twice, or on the wrong side."""
+    usable, new = usable_rows(dataset, spec)
+    train, test = design.train, design.test
+    if not (np.array_equal(np.setdiff1d(usable, test), train) and np.array_equal(np.intersect1d(usable, test), test)):
+        return "sets_differ"
+    given_test = spec.test_size is not None or np.array_equal(test, usable[dataset.is_test[usable]])
+    if not (given_test and np.array_equal(new, design.new)):
+        return "sets_differ"
+    held_out = np.bincount(np.concatenate([*design.folds, np.empty(0, dtype=np.intp)]), minlength=len(train))
+    if len(held_out) != len(train) or (held_out != (0 if spec.cv == "none" else 1)).any():
+        return "folds_differ"
+    return None
+
+
 def cv_design(spec: Spec, n_train: int) -> str:
     return spec.cv if spec.cv != "auto" else "loo" if n_train <= LOO_UP_TO else "kfold"
 
@@ -42,7 +57,7 @@ def usable_rows(dataset: Dataset, spec: Spec) -> tuple[Rows, Rows]:
     for name, empty in zip(dataset.roles.responses, y_gaps.all(axis=0), strict=True):
         if empty:
             raise InputError("empty_response", option="y", column=name)
-    predictable = np.full(len(x_gaps), True) if spec.missing in ("mean", "median") else ~x_gaps.any(axis=1)
+    predictable = ~(x_gaps.all(axis=1) if spec.missing in ("mean", "median") else x_gaps.any(axis=1))
     answered = ~y_gaps.any(axis=1)
     if spec.missing is None:
         _refuse_heavy_loss(dataset, ~y_gaps.all(axis=1), predictable & answered, np.hstack([y_gaps, x_gaps]))

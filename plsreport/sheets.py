@@ -10,10 +10,7 @@ from plsreport.catalogue import FIGURES, SHEETS, FigureKind
 from plsreport.errors import nearest
 from plsreport.formula_check import formula_check
 from plsreport.formulas import Formula
-from plsreport.grid import cell_address, column_letters
 from plsreport.words import Words
-
-__all__ = ["DERIVED", "Sheets", "cell_address", "column_letters"]
 
 # `worded` makes these afresh from the others, whatever a loaded workbook held under their names.
 DERIVED = ("Charts_Index", "Formula_Map", "Formula_Check")

@@ -24,6 +24,11 @@ class Option:
     choices: tuple[str, ...] = ()
     bounds: tuple[int, int] = (1, 1_000_000)
 
+    @property
+    def is_portable(self) -> bool:
+        """Whether a bundle keeps it. It keeps nothing about the original file's form, and no path."""
+        return self.group in ("analysis", "presentation") and self.kind != "path"
+
 
 def _option(default: Any, kind: Kind, group: Group, help: str, **limits: Any) -> Any:
     return field(default=default, metadata={"option": Option(kind, group, help, **limits)})
@@ -93,9 +98,8 @@ class Spec:
         return spec
 
     def portable(self) -> dict[str, Any]:
-        """What `analysis.toml` keeps: nothing about the original file's form, and no path."""
-        chosen = options_in("analysis", "presentation")
-        values = {name: getattr(self, name) for name, option in chosen.items() if option.kind != "path"}
+        """What `analysis.toml` keeps."""
+        values = {name: getattr(self, name) for name, option in OPTIONS.items() if option.is_portable}
         return {name: value for name, value in values.items() if value is not None}
 
     def _check_combination(self) -> None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from jinja2 import FileSystemLoader, StrictUndefined, TemplateSyntaxError
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateSyntaxError
 from jinja2.sandbox import SandboxedEnvironment
 
 from plsreport.errors import InputError
@@ -26,9 +26,19 @@ def template_file(name: str, custom: Path | None) -> Path:
     return next((folder / name for folder in template_folders(custom) if (folder / name).is_file()), BUILT_IN / name)
 
 
+class _Loader(FileSystemLoader):
+    def get_source(self, environment: Environment, template: str) -> Any:
+        try:
+            return super().get_source(environment, template)
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            file = Path(self.searchpath[0], template)
+            raise InputError("template_encoding", option="templates", file=file, line=line) from error
+
+
 def environment(custom: Path | None, **settings: Any) -> SandboxedEnvironment:
     return SandboxedEnvironment(
-        loader=FileSystemLoader(template_folders(custom), encoding="utf-8-sig"),
+        loader=_Loader(template_folders(custom), encoding="utf-8-sig"),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -49,7 +59,9 @@ def blaming_templates(custom: Path | None) -> Iterator[None]:
         places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, TemplateSyntaxError):
             places.append((error.filename, error.lineno))
-        for file, line in reversed(places):
-            if custom and file and Path(file).suffix == ".j2" and Path(file).resolve().is_relative_to(custom.resolve()):
-                raise InputError("bad_template", option="templates", file=file, line=line, reason=error) from error
-        raise
+        in_templates = [(Path(file), line) for file, line in places if file and file.endswith((".j2", ".css"))]
+        if custom is None or not in_templates:
+            raise
+        # One of ours can fail too, when it calls a macro that the user's template no longer defines.
+        file, line = ([place for place in in_templates if not place[0].is_relative_to(BUILT_IN)] or in_templates)[-1]
+        raise InputError("bad_template", option="templates", file=file, line=line, reason=error) from error

@@ -26,8 +26,12 @@ def speak_utf8() -> None:
 def print_lines(lines: list[tuple[str, str]]) -> None:
     width = max(display_width(heading) for heading, _ in lines)
     for heading, text in lines:
-        printable = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
-        click.echo(f"{click.style(heading, bold=True)}{' ' * (width - display_width(heading))}  {printable}")
+        click.echo(f"{click.style(heading, bold=True)}{' ' * (width - display_width(heading))}  {printable(text)}")
+
+
+def printable(text: str) -> str:
+    """One line, with nothing that a terminal would take as a command."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def display_width(text: str) -> int:

@@ -22,7 +22,7 @@ class Words:
         lang: str,
         templates: Path | None = None,
         *,
-        files: tuple[str, ...] = ("words.toml", "figures.toml", "report.toml"),
+        files: tuple[str, ...] = ("words.toml", "figures.toml", "report.toml", "commands.toml"),
         jinja: Environment | None = None,
     ) -> None:
         folders = template_folders(templates)

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from plsreport.bundle.checksums import hashes_under, write_checksums
+
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 FAST = {"dpi": 50}
@@ -78,3 +80,9 @@ def cli(*arguments, **options):
 def only(folder, pattern):
     (path,) = Path(folder).glob(pattern)
     return path
+
+
+def rehash(folder):
+    """Make SHA256SUMS again, as someone who has changed a bundle might."""
+    (folder / "SHA256SUMS").unlink(missing_ok=True)
+    write_checksums(folder, hashes_under(folder))

@@ -15,7 +15,7 @@ import pytest
 from support import FAST, HOSTILE, make_table, only, python
 
 import plsreport
-from plsreport.bundle import workbook
+from plsreport import grid
 from plsreport.bundle.checksums import files_under, parse_checksums, sha256_of
 
 FIRST_SHEETS = """Parameters Raw_Preview Processed_Preview Preprocess_Info X_Scores X_Loadings Coefficients VIP
@@ -117,7 +117,7 @@ def test_the_script_is_one_sound_module(bundle):
 
 
 def test_a_long_sheet_goes_whole_to_a_csv_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_CELLS", 5000)
+    monkeypatch.setattr(grid, "MOST_CELLS", 5000)
     table = make_table(n=1200, p=3).assign(id=[f"=s{i}" for i in range(1200)])
     folder = plsreport.analyze(table, y="y1", id="id", lang="zh").save(tmp_path / "out", **FAST)
     kept = pd.read_excel(only(folder, "PLS分析结果_*.xlsx"), engine="openpyxl", sheet_name="Predictions")

@@ -18,7 +18,10 @@ def test_the_saved_config_repeats_the_analysis(bundle, tmp_path):
         cli("run", "--config", bundle / "analysis.toml", "--out", "again", "--format", "md", cwd=tmp_path).returncode
         == 0
     )
-    first, second = (pd.read_excel(only(folder, "*.xlsx"), engine="openpyxl", sheet_name=None) for folder in (bundle, tmp_path / "again"))
+    first, second = (
+        pd.read_excel(only(folder, "*.xlsx"), engine="openpyxl", sheet_name=None)
+        for folder in (bundle, tmp_path / "again")
+    )
     for name in first:
         pd.testing.assert_frame_equal(first[name], second[name])
 

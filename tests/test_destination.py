@@ -13,12 +13,12 @@ from pathlib import Path
 from threading import Barrier
 
 import pytest
-from support import make_table, only, python
+from support import make_table, only, python, rehash
 
 import plsreport
 from plsreport import InputError
 from plsreport.bundle import write
-from plsreport.bundle.checksums import files_under, sha256_of, write_checksums
+from plsreport.bundle.checksums import files_under, sha256_of
 from plsreport.bundle.destination import check_folder, new_file, publish, publish_under_free_name, staging
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and links")
@@ -59,7 +59,7 @@ def fill(folder, text):
         (folder / name).write_text(text)
     contents = {name: sha256_of(folder / name) for name in files_under(folder)}
     (folder / "manifest.json").write_text(json.dumps({"format_version": 1, "data_sha256": text, "contents": contents}))
-    write_checksums(folder)
+    rehash(folder)
     return folder
 
 
@@ -194,7 +194,7 @@ def test_overwrite_refuses_to_replace_the_users_work(out, name, regenerated):
     (out / name).write_text("mine")
     if regenerated:
         (out / "SHA256SUMS").unlink()
-        write_checksums(out)
+        rehash(out)
     before = tree(out.parent)
     assert refusal(save, out, "new").key == "edited_files"
     assert tree(out.parent) == before
@@ -202,7 +202,7 @@ def test_overwrite_refuses_to_replace_the_users_work(out, name, regenerated):
 
 def test_checksums_alone_do_not_make_a_folder_a_bundle(tmp_path):
     (tmp_path / "thesis.docx").write_text("mine")
-    write_checksums(tmp_path)
+    rehash(tmp_path)
     before = tree(tmp_path)
     assert refusal(save, tmp_path, "new").arguments["names"] == ["SHA256SUMS"]
     assert tree(tmp_path) == before

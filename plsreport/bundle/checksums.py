@@ -23,8 +23,12 @@ def files_under(folder: Path) -> list[str]:
     )
 
 
-def write_checksums(folder: Path) -> None:
-    lines = [f"{sha256_of(folder / name)}  {name}\n" for name in files_under(folder)]
+def hashes_under(folder: Path) -> dict[str, str]:
+    return {name: sha256_of(folder / name) for name in files_under(folder)}
+
+
+def write_checksums(folder: Path, hashes: dict[str, str]) -> None:
+    lines = [f"{hashes[name]}  {name}\n" for name in sorted(hashes)]
     (folder / CHECKSUMS).write_text("".join(lines), encoding="utf-8", newline="\n")
 
 

@@ -2,11 +2,17 @@
 
 import os
 import platform
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from importlib.metadata import version
+from pathlib import Path
+from typing import IO
 
 from plsreport.bundle.checksums import sha256_of
+from plsreport.bundle.manifest import Provenance
 from plsreport.calc.study import Design
 from plsreport.intake.dataset import Dataset
 from plsreport.sheets import Sheets
@@ -17,27 +23,29 @@ LIBRARIES = ("numpy", "scipy", "pandas", "matplotlib", "openpyxl")
 
 
 @dataclass(frozen=True)
-class Provenance:
-    """What computed the numbers, and from which file."""
-
-    versions: dict[str, str]
-    original_name: str | None
-    original_sha256: str | None
-
-
-@dataclass(frozen=True)
 class Record:
     sheets: Sheets
     spec: Spec
-    dataset: Dataset
-    design: Design
     provenance: Provenance
+    # Functions, so that predicting from a saved bundle does not wait for its inputs to be read.
+    inputs: Callable[[], tuple[Dataset, Design]]
+    open_original: Callable[[], AbstractContextManager[IO[bytes]]] | None
 
 
-def fresh_provenance(dataset: Dataset) -> Provenance:
+def fresh_record(sheets: Sheets, spec: Spec, dataset: Dataset, design: Design) -> Record:
     versions = {"plsreport": __version__, "python": platform.python_version(), **library_versions()}
-    path = dataset.path
-    return Provenance(versions, path.name if path else None, sha256_of(path) if path else None)
+    path = dataset.path and dataset.path.absolute()
+    provenance = Provenance(versions, path.name if path else None, sha256_of(path) if path else None)
+    opener = partial(_open_bytes, path) if path else None
+    return Record(sheets, spec, provenance, partial(_in_memory, dataset, design), opener)
+
+
+def _open_bytes(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _in_memory(dataset: Dataset, design: Design) -> tuple[Dataset, Design]:
+    return dataset, design
 
 
 def library_versions() -> dict[str, str]:

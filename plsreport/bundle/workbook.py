@@ -1,7 +1,8 @@
 """Writing the workbook."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -15,16 +16,14 @@ from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.writer.excel import ExcelWriter
 
 from plsreport.bundle.csv_files import write_for_spreadsheets
+from plsreport.bundle.manifest import long_table_file
 from plsreport.bundle.zips import SteadyZip
 from plsreport.formula_check import DIFFERS, LIVE_COLUMNS, OK
-from plsreport.grid import MOST_CELLS, ROWS_KEPT, cell_address, column_letters, rows_held
+from plsreport.grid import cell_address, column_letters, rows_held
 from plsreport.sheets import Sheets
 from plsreport.terminal import display_width
 from plsreport.words import Words
 
-__all__ = ["LONG_TABLES", "MOST_CELLS", "ROWS_KEPT", "is_long", "write_workbook"]
-
-LONG_TABLES = "tables"
 # That of the other cells. A font without a name is drawn in a different face.
 _TYPEFACE: dict[str, Any] = {"name": "Calibri", "size": 11}
 _CHECK = "Formula_Check"
@@ -40,25 +39,28 @@ _CHARACTER_CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 def write_workbook(sheets: Sheets, words: Words, path: Path, time: datetime) -> None:
     """A sheet that is too long goes whole to `tables/`, beside the workbook, and keeps only its first rows."""
-    workbook = Workbook(write_only=True)
+    frames, notes = dict(sheets), {_CHECK: words("formula_check.recalculate")}
     for name, frame in sheets.items():
-        note = words("formula_check.recalculate") if name == _CHECK else None
-        if is_long(frame):
-            file = f"{LONG_TABLES}/{name}.csv"
-            (path.parent / LONG_TABLES).mkdir(exist_ok=True)
+        if rows_held(frame) < len(frame):
+            file = long_table_file(name)
+            (path.parent / file).parent.mkdir(exist_ok=True)
             with (path.parent / file).open("wb") as output:
                 write_for_spreadsheets(frame, output)
-            note = words("workbook.cut_short", shown=ROWS_KEPT, total=len(frame), file=file)
-            frame = frame.head(ROWS_KEPT)
-        _add_sheet(workbook.create_sheet(name), frame, note)
+            frames[name] = frame.head(rows_held(frame))
+            notes[name] = words("workbook.cut_short", shown=len(frames[name]), total=len(frame), file=file)
+    write_frames(frames, notes, path, time)
+
+
+def write_frames(frames: Mapping[str, pd.DataFrame], notes: Mapping[str, str], path: Path, time: datetime) -> None:
+    """A worksheet for each frame. Its note, if it has one, stands beside the header."""
+    workbook = Workbook(write_only=True)
+    for name, frame in frames.items():
+        with closing(workbook.create_sheet(name)) as sheet:
+            _add_sheet(sheet, frame, notes.get(name))
     workbook.properties.creator = "plsreport"
     workbook.properties.created = workbook.properties.modified = time.astimezone(UTC).replace(tzinfo=None)
     with SteadyZip(path, time, level=3) as archive:
         ExcelWriter(workbook, archive).save()
-
-
-def is_long(frame: pd.DataFrame) -> bool:
-    return rows_held(frame, MOST_CELLS) < len(frame)
 
 
 def _add_sheet(sheet: Any, frame: pd.DataFrame, note: str | None) -> None:

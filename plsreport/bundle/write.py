@@ -3,16 +3,16 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from plsreport.bundle.checksums import sha256_of, write_checksums
+from plsreport.bundle.checksums import hashes_under, sha256_of, write_checksums
 from plsreport.bundle.csv_files import write_columns
 from plsreport.bundle.destination import check_folder, publish, publish_under_free_name, staging
+from plsreport.bundle.manifest import CONFIG, MANIFEST, ORIGINALS, ROW_LISTS, FileNames, Manifest
 from plsreport.bundle.record import Record, library_versions, now
 from plsreport.bundle.script import script_text
 from plsreport.bundle.workbook import write_workbook
@@ -23,18 +23,6 @@ from plsreport.progress import stage
 from plsreport.report import write_reports
 from plsreport.words import Words
 
-FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
-CONFIG = "analysis.toml"
-ROW_LISTS = "repro_inputs/rows.json"
-
-
-@dataclass(frozen=True)
-class FileNames:
-    workbook: str
-    script: str
-    data: str
-
 
 def write_bundle(record: Record) -> Path:
     """Write the bundle where `record.spec` says, whole or not at all, and return its folder."""
@@ -44,7 +32,7 @@ def write_bundle(record: Record) -> Path:
     names = FileNames(
         f"{Path(words('workbook_name')).name}_{stamp}.xlsx",
         f"repro_pls_{stamp}.py",
-        f"repro_inputs/{record.dataset.name}.csv",
+        f"repro_inputs/{record.inputs()[0].name}.csv",
     )
     out = spec.out or Path(f"pls_{stamp}")
     if spec.out:
@@ -59,7 +47,7 @@ def write_bundle(record: Record) -> Path:
 
 def _write_files(record: Record, words: Words, names: FileNames, time: datetime, folder: Path) -> None:
     advance = stage("writing")
-    spec, sheets = record.spec, record.sheets.worded(words)
+    spec, sheets, (dataset, _) = record.spec, record.sheets.worded(words), record.inputs()
     with ThreadPoolExecutor(1) as background:  # pyarrow writes the inputs without holding the interpreter
         inputs = background.submit(_write_inputs, record, names, folder)
         write_workbook(sheets, words, folder / names.workbook, time)
@@ -68,33 +56,35 @@ def _write_files(record: Record, words: Words, names: FileNames, time: datetime,
         write_reports(sheets, spec, words, about, folder)
         _write_script(record, words, names, folder)
         fingerprint = inputs.result()
-    manifest = {
-        "format_version": FORMAT_VERSION,
-        "created": time.isoformat(timespec="seconds"),
-        "versions": record.provenance.versions,
-        "original": {"name": record.provenance.original_name, "sha256": record.provenance.original_sha256},
-        "data_sha256": fingerprint,
-        "files": vars(names),
-        "sheets": list(sheets),
-    }
-    _write_text(folder / MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=2) + "\n")
-    write_checksums(folder)
+    contents, texts = hashes_under(folder), list(dataset.texts)
+    manifest = Manifest(time, record.provenance, fingerprint, texts, names, list(sheets), contents)
+    _write_text(folder / MANIFEST, manifest.text())
+    write_checksums(folder, contents | {MANIFEST: sha256_of(folder / MANIFEST)})
 
 
 def _write_inputs(record: Record, names: FileNames, folder: Path) -> str:
-    dataset = record.dataset
+    dataset, design = record.inputs()
     (folder / names.data).parent.mkdir()
     with (folder / names.data).open("wb") as file:
         write_columns(dataset.columns(), file)
-    lists = (f'"{name}": {json.dumps(rows)}' for name, rows in record.design.row_lists().items())
+    lists = (f'"{name}": {json.dumps(rows)}' for name, rows in design.row_lists().items())
     _write_text(folder / ROW_LISTS, "{\n" + ",\n".join(lists) + "\n}\n")
     _write_text(folder / CONFIG, tomli_w.dumps({"data": names.data, **record.spec.portable()}))
-    if record.spec.keep_original and dataset.path:
-        (folder / "original").mkdir()
-        copy = Path(shutil.copyfile(dataset.path, folder / "original" / dataset.path.name))
-        if sha256_of(copy) != record.provenance.original_sha256:
-            raise InputError("original_changed", option="keep_original", path=dataset.path)
+    if record.spec.keep_original:
+        _write_original(record, folder / ORIGINALS)
     return dataset.fingerprint()
+
+
+def _write_original(record: Record, folder: Path) -> None:
+    name = record.provenance.original_name
+    if record.open_original is None or name is None:
+        raise InputError("no_original", option="keep_original")
+    folder.mkdir()
+    copy = folder / Path(name).name
+    with record.open_original() as original, copy.open("wb") as file:
+        shutil.copyfileobj(original, file)
+    if sha256_of(copy) != record.provenance.original_sha256:
+        raise InputError("original_changed", option="keep_original", path=name)
 
 
 def _write_script(record: Record, words: Words, names: FileNames, folder: Path) -> None:
@@ -112,7 +102,7 @@ def _write_script(record: Record, words: Words, names: FileNames, folder: Path) 
         "workbook": names.workbook,
         "responses": list(spec.y),
         "id": spec.id,
-        "not_predictors": list(record.dataset.texts),
+        "not_predictors": list(record.inputs()[0].texts),
         "scale": spec.scale,
         "missing": spec.missing,
         "components": None if spec.components == "auto" else spec.components,

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from plsreport.intake.archived import Opener, archived_table
 from plsreport.intake.dataset import Dataset
 from plsreport.intake.extract import extract_dataset, extract_new_rows
 from plsreport.intake.reader import named_rows, read_table
@@ -17,6 +18,12 @@ def read_dataset(data: Any, spec: Spec) -> Dataset:
     table = read_table(data)
     roles, notes = assign_roles(table, spec)
     return extract_dataset(table, roles, notes, spec)
+
+
+def read_archived(open_file: Opener, name: str, text_columns: list[str], spec: Spec) -> Dataset:
+    """A bundle's own inputs. Its `spec` names every column's role."""
+    table = archived_table(open_file, name, text_columns)
+    return extract_dataset(table, *assign_roles(table, spec), spec)
 
 
 def read_new_rows(data: Any, spec: Spec, variables: list[str]) -> tuple[np.ndarray, np.ndarray]:

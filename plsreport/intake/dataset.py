@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,6 +67,11 @@ class Dataset:
                 hashed.update(np.where(np.isnan(rows), np.inf, rows + 0.0).astype("<f8").tobytes())
         hashed.update(json.dumps({name: cells.tolist() for name, cells in self.texts.items()}).encode())
         return hashed.hexdigest()
+
+    @staticmethod
+    def safe_name(stem: str) -> str:
+        """A name that is safe as a file name on every system."""
+        return re.sub(r"[^\w.-]+", "_", stem).strip("._")[:60] or "data"
 
     def unused_name(self, name: str) -> str:
         return unused_name(name, {*self.texts, *self.roles.responses, *self.variables})

@@ -1,7 +1,5 @@
 """Take the chosen columns out of a Table, and refuse any that cannot be read rightly."""
 
-import re
-
 import numpy as np
 
 from plsreport.errors import InputError
@@ -31,7 +29,8 @@ def extract_dataset(table: Table, columns: RoleColumns, notes: list[Note], spec:
             raise InputError("no_test_rows", option="test_rows", column=test_name, value=test_value, values=values)
     roles = Roles(responses, predictors, id_name, test_name, test_value)
     samples = sample_labels(texts[id_name] if id_name else None, len(x))
-    return Dataset(_file_stem(table), table.origin.path, roles, samples, predictors, x, y, texts, is_test, notes)
+    name = Dataset.safe_name(table.origin.path.stem if table.origin.path else table.origin.name)
+    return Dataset(name, table.origin.path, roles, samples, predictors, x, y, texts, is_test, notes)
 
 
 def extract_new_rows(table: Table, id_name: str | None, variables: list[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -57,9 +56,3 @@ def numeric_block(table: Table, indices: list[int], option: str) -> np.ndarray:
             raise InputError("infinite", option, **table.cells(index, np.flatnonzero(np.isinf(column.numbers))))
         block[:, position] = column.numbers
     return block
-
-
-def _file_stem(table: Table) -> str:
-    """A name that is safe as a file name on every system."""
-    stem = table.origin.path.stem if table.origin.path else table.origin.name
-    return re.sub(r"[^\w.-]+", "_", stem).strip("._")[:60] or "data"

@@ -18,12 +18,12 @@ class Bibliography:
 
     def __init__(self, path: Path, words: Words) -> None:
         self._words = words
-        self._known = {found[2]: _entry(found) for found in _ENTRY.finditer(path.read_text(encoding="utf-8"))}
+        self._known = {found[2]: found for found in _ENTRY.finditer(path.read_text("utf-8-sig", errors="replace"))}
         self._cited: dict[str, dict[str, Any]] = {}
 
     def cite(self, *keys: str) -> Markup:
         for key in keys:
-            self._cited.setdefault(key, self._known[key] | {"order": len(self._cited) + 1})
+            self._cited.setdefault(key, _entry(self._known[key]) | {"order": len(self._cited) + 1})
         return Markup(self._words("report.citation", works=[self._cited[key] for key in keys]))
 
     def cited_works(self) -> list[dict[str, Any]]:

@@ -8,6 +8,7 @@ from plsreport.calc.model import Model
 from plsreport.calc.nipals import Components
 from plsreport.calc.scaling import Scaling
 from plsreport.sheets import Sheets
+from plsreport.words import Words
 
 
 def stored_model(sheets: Sheets) -> Model:
@@ -30,13 +31,21 @@ def stored_model(sheets: Sheets) -> Model:
     return Model(int(sheets.parameters["n_train"]), x["fill"].to_numpy(float), x_scaling, y_scaling, components)
 
 
-def predict_rows(sheets: Sheets, samples: np.ndarray, x: Array) -> pd.DataFrame:
-    """One row for each response and sample. A sample with a gap that the model does not fill stays, empty."""
-    responses = sheets["Y_Loadings"]["response"].to_numpy(object)
+def predict_rows(sheets: Sheets, samples: np.ndarray, x: Array, words: Words) -> pd.DataFrame:
+    """One row for each response and sample. A sample that cannot be predicted stays, empty, with the reason."""
+    model, responses = stored_model(sheets), sheets["Y_Loadings"]["response"].to_numpy(object)
+    variables, gaps = sheets["X_Weights"]["variable"].to_numpy(object), np.isnan(x)
+    # With no predictor at all, filling the gaps would pass the training mean off as a prediction.
+    refused = np.logical_or(gaps.all(axis=1), (gaps & np.isnan(model.fill)).any(axis=1))
+    reasons = np.full(len(x), "", dtype=object)
+    for row in np.flatnonzero(refused):
+        reasons[row] = words("predict.lacks", names=variables[gaps[row]][:3].tolist(), count=int(gaps[row].sum()))
+    predicted = np.where(refused[:, None], np.nan, model.predict(x))
     return pd.DataFrame(
         {
             "sample": np.tile(samples, len(responses)),
             "response": np.repeat(responses, len(samples)),
-            "predicted": stored_model(sheets).predict(x).T.ravel(),
+            "predicted": predicted.T.ravel(),
+            "reason": np.tile(reasons, len(responses)),
         }
     )

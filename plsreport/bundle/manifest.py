@@ -1,0 +1,77 @@
+"""`manifest.json`, and the fixed names of a bundle's files."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+
+from plsreport.errors import InputError
+from plsreport.version import __version__
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+CONFIG = "analysis.toml"
+ROW_LISTS = "repro_inputs/rows.json"
+ORIGINALS = "original"
+
+
+def long_table_file(sheet: str) -> str:
+    return f"tables/{sheet}.csv"
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What computed the numbers, and from which file."""
+
+    versions: dict[str, str]
+    original_name: str | None
+    original_sha256: str | None
+
+
+@dataclass(frozen=True)
+class FileNames:
+    workbook: str
+    script: str
+    data: str
+
+
+@dataclass(frozen=True)
+class Manifest:
+    created: datetime
+    provenance: Provenance
+    data_sha256: str
+    text_columns: list[str]  # of the archived inputs; the others are numbers
+    files: FileNames
+    sheets: list[str]
+    contents: dict[str, str]  # the hashes of the bundle's own files, other than this one and the checksums
+
+    def text(self) -> str:
+        fields = {
+            "format_version": FORMAT_VERSION,
+            "created": self.created.isoformat(timespec="seconds"),
+            "versions": self.provenance.versions,
+            "original": {"name": self.provenance.original_name, "sha256": self.provenance.original_sha256},
+            "data_sha256": self.data_sha256,
+            "text_columns": self.text_columns,
+            "files": vars(self.files),
+            "sheets": self.sheets,
+            "contents": self.contents,
+        }
+        return json.dumps(fields, ensure_ascii=False, indent=2) + "\n"
+
+    @classmethod
+    def parse(cls, text: str, bundle: str) -> "Manifest":
+        fields = json.loads(text)
+        if fields["format_version"] > FORMAT_VERSION:
+            version = fields["format_version"]
+            raise InputError("newer_format", path=bundle, version=version, known=FORMAT_VERSION, ours=__version__)
+        versions = {str(name): str(version) for name, version in fields["versions"].items()}
+        original = (fields["original"][key] and str(fields["original"][key]) for key in ("name", "sha256"))
+        return cls(
+            datetime.fromisoformat(fields["created"]),
+            Provenance(versions, *original),
+            str(fields["data_sha256"]),
+            list(map(str, fields["text_columns"])),
+            FileNames(**{role: str(name) for role, name in fields["files"].items()}),
+            list(map(str, fields["sheets"])),
+            dict(fields["contents"]),
+        )

@@ -1,0 +1,32 @@
+"""The command line. Nothing heavy is imported until a command runs, so that `--help` answers at once."""
+
+import sys
+
+import click
+
+from plsreport.cli.analysing import demo, run
+from plsreport.cli.bundles import pack, predict, render, templates, verify
+from plsreport.errors import InputError
+from plsreport.terminal import printable, speak_utf8
+from plsreport.version import __version__
+
+
+@click.group(
+    commands=[demo, run, verify, render, predict, pack, templates],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(__version__, prog_name="plsreport")
+def commands() -> None:
+    """Turn a table into a thesis-ready partial least squares (PLS) regression analysis.
+
+    Start with `plsreport demo`, then `plsreport run DATA --y COLUMN`.
+    """
+
+
+def main() -> None:
+    speak_utf8()
+    try:
+        commands(prog_name="plsreport")
+    except InputError as error:
+        click.echo("plsreport: " + "\n".join(map(printable, str(error).split("\n"))), err=True)
+        sys.exit(2)

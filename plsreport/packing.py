@@ -1,0 +1,55 @@
+"""`pack`: a bundle as one zip file, fit for a data repository."""
+
+import os
+import shutil
+import zipfile
+from pathlib import Path
+
+from plsreport.bundle.checksums import CHECKSUMS
+from plsreport.bundle.destination import new_file
+from plsreport.bundle.zips import SteadyZip
+from plsreport.errors import InputError, errors_in
+from plsreport.verification import open_case
+from plsreport.verification.case import Case
+from plsreport.verification.files import ZIP_README, faulty_files, own_files
+from plsreport.words import FALLBACK, Words
+
+
+def pack(bundle: str | os.PathLike[str], out: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
+    """Write the bundle's own files, and a README, to the zip file `out`. Files that were added to it stay out."""
+    return pack_case(open_case(bundle, None), Path(out).expanduser(), overwrite)
+
+
+def pack_case(case: Case, out: Path, overwrite: bool) -> Path:
+    archive, created = case.archive, case.archive.manifest.created
+    names, home = own_files(archive), created.strftime("pls_%Y%m%d_%H%M%S")
+    with errors_in(case.lang):
+        if out.suffix.lower() != ".zip":
+            raise InputError("out_suffix", option="out", path=out, suffixes=[".zip"])
+        if faulty := [name for name, _ in faulty_files(archive, names)]:
+            raise InputError("changed_files", path=archive.name, names=faulty)
+        with new_file(out, overwrite) as staged, SteadyZip(staged, created, level=3) as zipped:
+            zipped.writestr(f"{home}/{ZIP_README}", _readme(case))
+            for name in [*names, CHECKSUMS]:
+                entry = zipfile.ZipInfo(f"{home}/{name}")
+                entry.file_size = archive.size(name)
+                entry.compress_type = zipfile.ZIP_STORED if name.endswith(".xlsx") else zipfile.ZIP_DEFLATED
+                with archive.open(name) as source, zipped.open(entry, "w") as file:
+                    shutil.copyfileobj(source, file, 1 << 20)
+    return out
+
+
+def _readme(case: Case) -> str:
+    """In the bundle's language, and in English for whoever else finds it."""
+    manifest = case.archive.manifest
+    facts = {
+        "title": case.spec.title,
+        "responses": case.spec.y,
+        "date": manifest.created.date().isoformat(),
+        "version": manifest.provenance.versions.get("plsreport"),
+        "reports": [name for name in manifest.contents if name.startswith("report.")],
+        **vars(manifest.files),
+    }
+    languages = dict.fromkeys([case.lang, FALLBACK])
+    texts = (Words(lang, files=("verify.toml",))("pack.readme", **facts) for lang in languages)
+    return "\n\n".join(texts) + "\n"

@@ -1,0 +1,42 @@
+"""A bundle under examination. Each part is read once, when a layer first needs it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from plsreport.bundle.archive import Archive
+from plsreport.bundle.read import read_long_tables, read_spec, read_workbook
+from plsreport.spec import Spec
+from plsreport.verification.outcome import Finding
+from plsreport.words import Words
+
+
+@dataclass
+class Case:
+    archive: Archive
+    lang: str
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.lang, files=("verify.toml",))
+
+    @cached_property
+    def spec(self) -> Spec:
+        return read_spec(self.archive)
+
+    @cached_property
+    def workbook(self) -> dict[str, pd.DataFrame]:
+        return read_workbook(self.archive)
+
+    @cached_property
+    def long_tables(self) -> dict[str, pd.DataFrame]:
+        return read_long_tables(self.archive)
+
+    @property
+    def sheets(self) -> dict[str, pd.DataFrame]:
+        return self.workbook | self.long_tables
+
+    def finding(self, place: str, key: str, /, **arguments: Any) -> Finding:
+        return Finding(place, self.words(f"problem.{key}", **arguments))

@@ -1,0 +1,59 @@
+"""The first layer: the files match their hashes."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+
+from plsreport.bundle.archive import Archive
+from plsreport.bundle.checksums import CHECKSUMS, digest, parse_checksums
+from plsreport.bundle.destination import CLUTTER
+from plsreport.bundle.manifest import MANIFEST
+from plsreport.verification.case import Case
+from plsreport.verification.outcome import Layer
+
+ZIP_README = "README.txt"
+
+
+def check_files(case: Case, layer: Layer) -> None:
+    archive = case.archive
+    # Whatever else SHA256SUMS lists is checked too, as `sha256sum -c` would.
+    names = sorted({*own_files(archive), *filter(_is_evidence, _hashes(archive))})
+    layer.checked = len(names)
+    layer.findings += [case.finding(name, fault) for name, fault in faulty_files(archive, names)]
+    if others := other_files(archive):
+        layer.notes.append(case.words("note.other_files", names=others))
+
+
+def own_files(archive: Archive) -> list[str]:
+    """The files that the bundle was written with, other than the checksums."""
+    manifest = archive.manifest
+    return sorted({MANIFEST, *manifest.contents, *vars(manifest.files).values()})
+
+
+def other_files(archive: Archive) -> list[str]:
+    """Files that someone has added."""
+    expected = {*own_files(archive), ZIP_README}
+    return [name for name in archive.names if name not in expected and _is_evidence(name)]
+
+
+def faulty_files(archive: Archive, names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each of these files that fails its hash, and how."""
+    hashes = _hashes(archive)
+    for name in names:
+        if name not in archive:
+            yield name, "file_missing"
+        elif name not in hashes:
+            yield name, "file_unlisted"
+        else:
+            with archive.blamed(name), archive.open(name) as file:
+                hashed = digest(file)
+            if hashed != hashes[name]:
+                yield name, "file_changed"
+
+
+def _hashes(archive: Archive) -> dict[str, str]:
+    with archive.blamed(CHECKSUMS):
+        return parse_checksums(archive.text(CHECKSUMS))
+
+
+def _is_evidence(name: str) -> bool:
+    return not (name == CHECKSUMS or name.startswith("repro_output/") or PurePosixPath(name).name in CLUTTER)

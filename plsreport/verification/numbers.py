@@ -1,0 +1,83 @@
+"""The third layer: every numeric sheet equals a fresh computation from the archived inputs and options."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from plsreport.bundle.compare import ALLOWED_DIFFERENCE, Difference, largest_difference
+from plsreport.bundle.manifest import ROW_LISTS
+from plsreport.bundle.read import long_table_files, read_inputs
+from plsreport.bundle.tables import NAME_COLUMNS
+from plsreport.catalogue import SHEETS
+from plsreport.compute import compute
+from plsreport.grid import cell_address
+from plsreport.planning import design_fault
+from plsreport.progress import stage
+from plsreport.sheets import DERIVED
+from plsreport.verification.case import Case
+from plsreport.verification.outcome import Finding, Layer
+
+
+def check_numbers(case: Case, layer: Layer) -> None:
+    archive, manifest = case.archive, case.archive.manifest
+    stage("reading")
+    dataset, design = read_inputs(archive, case.spec)
+    if dataset.fingerprint() != manifest.data_sha256:
+        layer.findings.append(case.finding(manifest.files.data, "inputs_changed"))
+    if fault := design_fault(dataset, design, case.spec):
+        layer.findings.append(case.finding(ROW_LISTS, fault))
+        return
+    fresh, stored, worst = compute(dataset, design, case.spec), case.sheets, 0.0
+    for name in (name for name in case.workbook if name not in fresh and name not in DERIVED):
+        layer.findings.append(case.finding(f"{manifest.files.workbook}: {name}", "sheet_unexpected"))
+    # A later release computes sheets that an earlier bundle never had.
+    for name in (name for name in fresh if name in manifest.sheets or name in stored):
+        layer.checked += 1
+        file = long_table_files(archive).get(name, manifest.files.workbook)
+        if name not in stored:
+            layer.findings.append(case.finding(f"{file}: {name}", "sheet_missing"))
+            continue
+        pairs = [(file, stored[name], fresh[name])]
+        if name in case.long_tables:
+            shown = case.workbook.get(name, pd.DataFrame())
+            pairs.append((manifest.files.workbook, shown, fresh[name].head(max(len(shown), 1))))
+        for file, archived, computed in pairs:
+            if added := archived.columns.difference([*computed.columns, *(SHEETS[name].worded or ())]).tolist():
+                layer.findings.append(case.finding(f"{file}: {name}", "column_unexpected", column=added[0]))
+            rows = _computed_rows(archived)
+            difference = largest_difference(rows, _as_far_as(rows, _computed_rows(computed)), fresh["Scaling"])
+            worst = max(worst, difference.size)
+            layer.findings += _findings(case, f"{file}: {name}", rows, difference)
+    if layer.passed:
+        layer.notes.append(case.words("note.tolerance", worst=f"{worst:.0e}", allowed=f"{ALLOWED_DIFFERENCE:.0e}"))
+
+
+def _computed_rows(sheet: pd.DataFrame) -> pd.DataFrame:
+    """Without the rows about reading the original file, which is not archived."""
+    return sheet[sheet["stage"] != "reading"] if list(sheet.columns[:2]) == ["stage", "step"] else sheet
+
+
+def _as_far_as(archived: pd.DataFrame, fresh: pd.DataFrame) -> pd.DataFrame:
+    """Without the columns and parameters that releases later than the bundle's have added."""
+    if list(fresh.columns) == ["parameter", "value"]:
+        fresh = fresh[fresh["parameter"].isin(archived["parameter"])]
+    return fresh[fresh.columns.intersection(archived.columns)]
+
+
+def _findings(case: Case, place: str, archived: pd.DataFrame, difference: Difference) -> Iterator[Finding]:
+    if difference.size <= ALLOWED_DIFFERENCE:
+        return
+    if difference.row is None:
+        yield case.finding(place, "rows_differ", **vars(difference))
+        return
+    row = archived.iloc[difference.row]
+    cell = cell_address(archived.index[difference.row], list(archived.columns).index(difference.column))
+    labels = [str(row[name]) for name in row.index if name in (*NAME_COLUMNS, "parameter") and pd.notna(row[name])]
+    values = {"archived": _shown(difference.archived), "fresh": _shown(difference.fresh)}
+    yield case.finding(f"{place}!{cell}", "cell_differs", column=difference.column, labels=labels, **values)
+
+
+def _shown(value: Any) -> str:
+    return "–" if pd.isna(value) else f"{value:.10g}" if isinstance(value, float | np.floating) else str(value)

@@ -1,0 +1,32 @@
+"""The layer that is run only on request, because it runs the bundle's own code: the repro script."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from plsreport.verification.case import Case
+from plsreport.verification.files import own_files
+from plsreport.verification.outcome import Layer
+
+
+def check_script(case: Case, layer: Layer) -> None:
+    """It runs on a copy, so that it leaves nothing in the bundle."""
+    archive, script = case.archive, case.archive.manifest.files.script
+    with tempfile.TemporaryDirectory(prefix="plsreport-") as scratch:
+        for name in own_files(archive):
+            with archive.open(name) as source:
+                copy = Path(scratch, name)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                with copy.open("wb") as file:
+                    shutil.copyfileobj(source, file)
+        command = [sys.executable, "-P", "-X", "utf8", str(Path(scratch, script))]
+        result = subprocess.run(
+            command, cwd=scratch, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace"
+        )
+    layer.checked = 1
+    if result.returncode:
+        output = (result.stdout + result.stderr).replace(scratch, ".").splitlines()
+        lines = [" ".join(line.split()) for line in output if "DIFFERS" in line] or output[-1:]
+        layer.findings.append(case.finding(script, "script_failed", code=result.returncode, lines=lines))
