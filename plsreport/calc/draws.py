@@ -1,0 +1,84 @@
+"""The random permutations and resamples. A seed gives the same ones whatever the block size or NumPy version."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from plsreport.calc.arrays import Array, Rows
+from plsreport.calc.folds import random_stream
+
+# Saved analyses are replayed from their seed, so this number is part of the format and never changes.
+SHUFFLE_UP_TO = 5_000
+
+
+@dataclass(frozen=True)
+class Units:
+    """The rows that move together."""
+
+    of_row: Rows
+    sizes: Rows
+    starts: Rows  # of each unit in `members`
+    members: Rows  # the rows, unit after unit
+    place: Rows  # of each row within its unit
+
+    @classmethod
+    def of(cls, n: int, groups: Rows | None) -> "Units":
+        of_row = np.arange(n) if groups is None else groups
+        sizes, members = np.bincount(of_row), np.argsort(of_row, kind="stable")
+        starts = np.cumsum(sizes) - sizes
+        place = np.empty(n, dtype=np.intp)
+        place[members] = np.arange(n) - starts[of_row[members]]
+        return cls(of_row, sizes, starts, members, place)
+
+
+@dataclass(frozen=True)
+class Permutations:
+    """A block of permutations. Unit g takes its responses from unit `table[start[g] + step[b]]` in permutation b."""
+
+    units: Units
+    table: Rows
+    start: Rows
+    step: Rows
+
+    def __len__(self) -> int:
+        return len(self.step)
+
+    def sources(self, rows: Rows) -> Rows:
+        """The rows that these rows take their responses from, (rows, permutations)."""
+        units = self.units
+        donors = self.table.take(self.start[units.of_row[rows], None] + self.step)
+        if len(units.sizes) == len(units.of_row):
+            return units.members.take(donors)
+        return units.members.take(units.starts[donors] + units.place[rows, None] % units.sizes[donors])
+
+
+def unpermuted(n: int) -> Permutations:
+    return Permutations(Units.of(n, None), np.arange(n), np.arange(n), np.zeros(1, dtype=np.intp))
+
+
+def draw_permutations(units: Units, total: int, seed: int, block: int) -> Iterator[Permutations]:
+    random, size = random_stream(seed, "permutations"), len(units.sizes)
+    if size <= max(SHUFFLE_UP_TO, total):
+        for first in range(0, total, block):
+            orders = [random.permutation(size) for _ in range(min(block, total - first))]
+            yield Permutations(units, np.concatenate(orders), np.arange(size), size * np.arange(len(orders)))
+        return
+    # With many units, shuffling would cost more than fitting. They are shuffled once onto a ring, which is turned to
+    # total + 1 neighbouring positions. The data as observed are at a random one of those, so the test stays exact.
+    ring = random.permutation(size)
+    observed = random.randint(total + 1)
+    turns = np.delete(np.arange(total + 1) - observed, observed) % size
+    table, start = np.tile(ring, 2), np.argsort(ring)
+    for first in range(0, total, block):
+        yield Permutations(units, table, start, turns[first : first + block])
+
+
+def draw_resamples(units: Units, total: int, seed: int, block: int) -> Iterator[Array]:
+    """Blocks of bootstrap resamples, (resamples, n): how many times each row was drawn."""
+    random, size = random_stream(seed, "bootstrap"), len(units.sizes)
+    for first in range(0, total, block):
+        count = min(block, total - first)
+        drawn = random.randint(size, size=(count, size), dtype=np.int32) + size * np.arange(count)[:, None]
+        times = np.bincount(drawn.ravel(), minlength=count * size).reshape(count, size)
+        yield times.take(units.of_row, axis=1).astype(float)
