@@ -12,4 +12,5 @@ nav:
   - Input files: inputs.md
   - The bundle: bundle.md
   - Custom templates: templates.md
+  - The engine: engine.md
   - Benchmarks: benchmarks.md

@@ -31,6 +31,7 @@ def main() -> None:
                     ",".join(f"y{k + 1}" for k in range(q)),
                 )
             ours = [*PLSREPORT, "run", data, "--y", y, "--out", Path(scratch, "ours"), "--overwrite", "--cv", "kfold"]
+            ours += ["--permutations", "0"]
             theirs = [sys.executable, arguments.baseline, data, y, Path(scratch, "theirs")]
             # The baseline takes minutes on tall data, so there it runs once.
             baseline, _ = median_of([run_process(theirs) for _ in range(1 if shape == "tall" else arguments.runs)])

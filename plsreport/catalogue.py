@@ -38,6 +38,11 @@ def _when(parameter: str, *values: str) -> Condition:
     return lambda parameters: parameters.get(parameter) in values
 
 
+def _has(parameter: str) -> Condition:
+    return lambda parameters: parameter in parameters
+
+
+_BOOTSTRAPPED = {"bootstrap": _when("interval", "bootstrap")}
 _SCALED = {"centering": _when("scale", "center"), "pareto": _when("scale", "pareto")}
 
 SHEETS = {
@@ -52,10 +57,14 @@ SHEETS = {
         SheetKind(
             "Coefficients",
             ("matrices", "rotation", "coefficients", "prediction", "original_scale"),
-            {"standardized_coefficients": _when("scale", "center", "pareto")},
+            {
+                "standardized_coefficients": _when("scale", "center", "pareto"),
+                "jackknife": _when("interval", "jackknife"),
+                **_BOOTSTRAPPED,
+            },
         ),
-        SheetKind("VIP", ("vip",)),
-        SheetKind("Evaluation", ("r2", "rmse", "mae", "r2_adjusted", "bias")),
+        SheetKind("VIP", ("vip",), _BOOTSTRAPPED),
+        SheetKind("Evaluation", ("r2", "rmse", "mae", "r2_adjusted", "bias"), {"nested_cv": _has("outer_folds")}),
         SheetKind("Explained_Variance", ("x_variance", "y_variance", "cumulative_variance")),
         SheetKind("Predictions", ("prediction",), per_sample=True),
         # Its formulas are those of its figures' sheets.
@@ -67,7 +76,12 @@ SHEETS = {
         SheetKind("Y_Scores", ("y_scores",), per_sample=True),
         SheetKind("Convergence", ("convergence",)),
         SheetKind("Cross_Validation", ("rmsecv", "q2")),
-        SheetKind("Component_Selection", ("pooled_error",), {"one_sigma": _when("select", "onesigma")}),
+        SheetKind("Component_Selection", ("q2", "pooled_error"), {"one_sigma": _when("select", "onesigma")}),
+        SheetKind("Nested_CV", ("nested_cv",)),
+        SheetKind("Permutation_Test", ("q2", "permutation")),
+        SheetKind("Permutation_Null", ("q2", "permutation")),
+        SheetKind("Outliers", ("t2", "t2_limit", "q_residual", "q_limit"), per_sample=True),
+        SheetKind("Prediction_Interval", ("prediction_interval",)),
         # It reads the other sheets, and stays last.
         SheetKind(
             "Formula_Check",
@@ -88,6 +102,8 @@ FIGURES = {
         FigureKind("06_true_vs_pred_line", "Predictions", 32),
         FigureKind("07_residual_diagnostics", "Predictions", 4),
         FigureKind("08_cross_validation", "Cross_Validation", 10),
+        FigureKind("09_permutation_test", "Permutation_Null", 11),
+        FigureKind("10_influence", "Outliers", 20),
     )
 }
 
@@ -108,4 +124,9 @@ COLUMN_FORMULAS = {
     "predicted": ("prediction",),
     "residual": ("prediction",),
     "Component_Selection.se": ("pooled_error",),
+    **dict.fromkeys(("se", "lower", "upper"), ("jackknife", "bootstrap")),
+    **{name: (name,) for name in ("t2", "t2_limit", "q_limit")},
+    "Outliers.q": ("q_residual",),
+    "p_value": ("permutation",),
+    "half_width": ("prediction_interval",),
 }

@@ -1,50 +1,95 @@
 """From a Dataset and a Design to Sheets. A new analysis and `verify` both come through here."""
 
 import numpy as np
+import pandas as pd
 
-from plsreport.calc.model import Recipe, refit
+from plsreport.calc.arrays import Rows
+from plsreport.calc.engine import Engine
+from plsreport.calc.intervals import jackknife_interval, percentile_interval
+from plsreport.calc.model import Recipe
 from plsreport.calc.study import Design, Study, take_rows, varying_columns
-from plsreport.calc.validation import gather, refit_each_fold
 from plsreport.errors import InputError
 from plsreport.intake.dataset import Dataset
-from plsreport.planning import cv_design
+from plsreport.planning import cv_design, groups_of
 from plsreport.progress import stage
 from plsreport.sheets import Sheets
 from plsreport.spec import Spec
 from plsreport.topics.data import data_sheets
 from plsreport.topics.model import model_sheets
+from plsreport.topics.outliers import outlier_sheets
 from plsreport.topics.overview import overview_sheets
 from plsreport.topics.performance import performance_sheets
+from plsreport.topics.uncertainty import prediction_interval_sheets, with_coefficient_intervals, with_vip_intervals
+from plsreport.topics.validation import nested_sheets, permutation_sheets
+
+NIPALS_UP_TO = 5_000_000  # cells
+
+Frames = dict[str, pd.DataFrame]
 
 
 def compute(dataset: Dataset, design: Design, spec: Spec) -> Sheets:
-    study = _conduct(dataset, design, spec)
+    study, engine = _conduct(dataset, design, spec)
+    groups = groups_of(dataset, design.train)
     sheets = data_sheets(dataset, study, spec.scale) | model_sheets(study) | performance_sheets(study)
-    sheets |= overview_sheets(dataset, study, spec, cv_design(spec, len(design.train)), sheets)
+    sheets |= _validate(engine, study, spec, groups, sheets)
+    sheets |= _add_intervals(engine, study, spec, groups, sheets)
+    sheets |= prediction_interval_sheets(study, sheets["Evaluation"]) | outlier_sheets(study)
+    sheets |= overview_sheets(dataset, study, spec, cv_design(spec, len(design.train)), groups, sheets)
     return Sheets(sheets)
 
 
-def _conduct(dataset: Dataset, design: Design, spec: Spec) -> Study:
+def _conduct(dataset: Dataset, design: Design, spec: Spec) -> tuple[Study, Engine]:
     stage("fitting")
     recipe = Recipe(spec.scale, spec.missing or "drop")
     varying = varying_columns(take_rows(dataset.x, design.train), recipe)
     if not varying.any():
         raise InputError("all_constant", option="x")
     x = dataset.x if varying.all() else dataset.x[:, varying]
-    x_train, y_train = take_rows(x, design.train), dataset.y[design.train]
+    engine = Engine(take_rows(x, design.train), dataset.y[design.train], recipe)
 
     fixed = spec.components if isinstance(spec.components, int) else 0
-    model = refit(x_train, y_train, recipe, max(fixed, spec.max_components) if design.folds else fixed)
+    model = engine.fit(max(fixed, spec.max_components) if design.folds else fixed)
     count = _most_components(model.components.count, fixed, design, x.shape[1])
     cv, rule = None, None
     if design.folds:
-        stage("cross_validating")
-        cv = gather(y_train, design.folds, refit_each_fold(x_train, y_train, recipe, design.folds, count), count)
+        cv = engine.cross_validate(design.folds, count, stage("cross_validating"))
         rule = None if fixed else spec.select
         count = fixed or max(1, int(cv.curve.choose(spec.select)))
+    is_small = len(design.train) * x.shape[1] <= NIPALS_UP_TO
+    if spec.algorithm == "nipals" or (spec.algorithm == "auto" and is_small):
+        model = engine.fit(count, "nipals")
     variables = np.array(dataset.variables, dtype=object)[varying].tolist()
     responses = dataset.roles.responses
-    return Study(dataset.samples, variables, responses, x, dataset.y, design, model.first(count), cv, rule)
+    return Study(dataset.samples, variables, responses, x, dataset.y, design, model.first(count), cv, rule), engine
+
+
+def _validate(engine: Engine, study: Study, spec: Spec, groups: Rows | None, sheets: Frames) -> Frames:
+    """Where the count was chosen from the data, each outer fold and each permutation chooses again."""
+    if study.cv is None:
+        return {}
+    added: Frames = {}
+    design, count = study.design, len(study.cv.rmsecv) - 1 if study.rule else study.count
+    if design.outer and study.rule:
+        nested = engine.nested(design.outer, count, study.rule, stage("nesting"))
+        added |= nested_sheets(study, nested, sheets["Evaluation"])
+    if spec.permutations:
+        progress = stage("permuting")
+        test = engine.permutation_test(design.folds, count, study.rule, spec.permutations, spec.seed, groups, progress)
+        added |= permutation_sheets(test)
+    return added
+
+
+def _add_intervals(engine: Engine, study: Study, spec: Spec, groups: Rows | None, sheets: Frames) -> Frames:
+    if spec.bootstrap:
+        resampled = engine.bootstrap(study.count, spec.bootstrap, spec.seed, groups, stage("bootstrapping"))
+        return {
+            "Coefficients": with_coefficient_intervals(sheets["Coefficients"], percentile_interval(resampled.coef)),
+            "VIP": with_vip_intervals(sheets["VIP"], study, percentile_interval(resampled.vip)),
+        }
+    if not (folds := study.design.folds):
+        return {}
+    interval = jackknife_interval(study.model.coef, engine.jackknife(folds, study.count), len(folds) // spec.repeats)
+    return {"Coefficients": with_coefficient_intervals(sheets["Coefficients"], interval)}
 
 
 def _most_components(extracted: int, asked: int, design: Design, predictors: int) -> int:

@@ -39,6 +39,22 @@ _TEX = {
     "pareto": r"\tilde{x}_{ij} = \frac{x_{ij} - \mu_{x_j}}{\sqrt{\sigma_{x_j}}}, \qquad "
     r"\tilde{y}_{ik} = \frac{y_{ik} - \mu_{y_k}}{\sqrt{\sigma_{y_k}}}",
     "standardized_coefficients": r"\beta_{jk} = (B_{\mathrm{raw}})_{jk} \, \frac{\sigma_{x_j}}{\sigma_{y_k}}",
+    "nested_cv": r"Q^2_{\mathrm{nested}} = 1 - \frac{\sum_{f=1}^{K} \sum_{i \in F_f} "
+    r"\left( y_i - \hat{y}_{(i)}(a_f) \right)^2}{\sum_{i=1}^{n} (y_i - \bar{y})^2}",
+    "permutation": r"p_{\mathrm{perm}} = \frac{1 + \sum_{m=1}^{M} \mathbf{1} (Q^2_m \geq Q^2)}{M + 1}",
+    "jackknife": r"\mathrm{SE}(\hat{\theta}) = \sqrt{\frac{K - 1}{K} \sum_{f=1}^{K} "
+    r"\left( \hat{\theta}_{(f)} - \bar{\theta} \right)^2}, \qquad "
+    r"\hat{\theta} \pm t_{0.975, K - 1} \, \mathrm{SE}(\hat{\theta})",
+    "bootstrap": r"\left[ \hat{\theta}^{*}_{0.025}, \; \hat{\theta}^{*}_{0.975} \right]",
+    "t2": r"T_i^2 = \sum_{h=1}^{a} \frac{t_{ih}^2}{s_h^2}, \qquad s_h^2 = \frac{t_h^{\top} t_h}{n - 1}",
+    "t2_limit": r"T^2_{\mathrm{train}} = \frac{(n - 1)^2}{n} \, \mathrm{Beta}_{0.95} "
+    r"\left( \frac{a}{2}, \frac{n - a - 1}{2} \right), \qquad "
+    r"T^2_{\mathrm{new}} = \frac{a (n - 1)}{n - a} \, F_{0.95} (a, n - a)",
+    "q_residual": r"Q_i = \sum_{j=1}^{p} \left( \tilde{x}_{ij} - \sum_{h=1}^{a} t_{ih} \, p_{jh} \right)^2",
+    "q_limit": r"Q_{\mathrm{lim}} = \frac{\bar{Q}}{\nu} \, \chi^2_{0.95} (\nu), \qquad "
+    r"\nu = \frac{2 \bar{Q}^2}{\operatorname{var} (Q_i)}",
+    "prediction_interval": r"\hat{y} \pm t_{0.975, n - a - 1} \, s \sqrt{\frac{1 + \ell}{1 + (a + 1) / n}}, \qquad "
+    r"\ell = \frac{1}{n} + \frac{T^2}{n - 1}",
 }
 
 

@@ -50,6 +50,8 @@ def _spelled_out(spec: Spec, roles: Roles) -> Spec:
         x=tuple(roles.predictors),
         exclude=(),
         id=roles.id,
+        group=roles.group,
+        test_file=None,
         missing=spec.missing or "drop",
         test_rows=None if roles.test is None else f"{roles.test}={roles.test_value}",
     )

@@ -1,35 +1,38 @@
 """Decide the part that each row plays: training, test, new or dropped, and the folds."""
 
 import numpy as np
+import pandas as pd
 
 from plsreport.calc.arrays import Mask, Rows
-from plsreport.calc.folds import draw_folds, draw_test_rows, identical_rows, number_units, random_stream
+from plsreport.calc.folds import draw_folds, draw_test_rows, identical_rows, joined_units, number_units, random_stream
 from plsreport.calc.scaling import learn_scaling
 from plsreport.calc.study import Design
 from plsreport.errors import InputError
 from plsreport.intake.dataset import Dataset
+from plsreport.intake.names import fold
 from plsreport.spec import Spec
 
 LOO_UP_TO = 100
+OUTER_FOLDS = 10
 FEWEST_ROWS = 3
 MOST_LOST_UNASKED = 0.2
 
 
 def plan(dataset: Dataset, spec: Spec) -> Design:
     usable, new = usable_rows(dataset, spec)
-    units = identical_rows(dataset.x, dataset.y)
-    test = _test_rows(dataset, spec, usable, units)
+    test = _test_rows(dataset, spec, usable)
     train = np.setdiff1d(usable, test)
     if len(train) < FEWEST_ROWS:
         raise InputError("too_few_rows", rows=len(dataset.y), train=len(train), test=len(test), fewest=FEWEST_ROWS)
-    for name, deviation in zip(
-        dataset.roles.responses, learn_scaling(dataset.y[train], "center").deviation, strict=True
-    ):
+    deviations = learn_scaling(dataset.y[train], "center").deviation
+    for name, deviation in zip(dataset.roles.responses, deviations, strict=True):
         if deviation == 0:
             raise InputError("constant_response", option="y", column=name)
     # The other designs are taken literally: they do not keep duplicates together.
-    fold_units = number_units(units[train]) if spec.cv in ("auto", "kfold") else np.arange(len(train))
-    return Design(train, test, new, _folds(spec, fold_units))
+    units = _units(dataset, train, with_duplicates=spec.cv in ("auto", "kfold"))
+    folds = _folds(spec, units)
+    is_nested = spec.components == "auto" and not len(test)
+    return Design(train, test, new, folds, _outer_folds(spec, folds, units) if is_nested else [])
 
 
 def design_fault(dataset: Dataset, design: Design, spec: Spec) -> str | None:
@@ -38,17 +41,32 @@ def design_fault(dataset: Dataset, design: Design, spec: Spec) -> str | None:
     train, test = design.train, design.test
     if not (np.array_equal(np.setdiff1d(usable, test), train) and np.array_equal(np.intersect1d(usable, test), test)):
         return "sets_differ"
-    given_test = spec.test_size is not None or np.array_equal(test, usable[dataset.is_test[usable]])
-    if not (given_test and np.array_equal(new, design.new)):
+    if spec.test_size is None:
+        is_as_asked = np.array_equal(test, usable[dataset.is_test[usable]])
+    else:
+        is_as_asked = _keeps_together(groups_of(dataset, usable), [np.searchsorted(usable, test)])
+    if not (is_as_asked and np.array_equal(new, design.new)):
         return "sets_differ"
-    held_out = np.bincount(np.concatenate([*design.folds, np.empty(0, dtype=np.intp)]), minlength=len(train))
-    if len(held_out) != len(train) or (held_out != (0 if spec.cv == "none" else 1)).any():
-        return "folds_differ"
+    groups = groups_of(dataset, train)
+    for folds, times in ((design.folds, 0 if spec.cv == "none" else spec.repeats), (design.outer, bool(design.outer))):
+        held_out = np.concatenate([*folds, np.empty(0, dtype=np.intp)])
+        passes = np.split(held_out, range(len(train), len(held_out), len(train))) if folds else []
+        is_whole = len(passes) == times and all(np.array_equal(np.sort(rows), np.arange(len(train))) for rows in passes)
+        if not (is_whole and _keeps_together(groups, folds)):
+            return "folds_differ"
     return None
 
 
 def cv_design(spec: Spec, n_train: int) -> str:
-    return spec.cv if spec.cv != "auto" else "loo" if n_train <= LOO_UP_TO else "kfold"
+    return spec.cv if spec.cv != "auto" else "loo" if n_train <= LOO_UP_TO and spec.repeats == 1 else "kfold"
+
+
+def groups_of(dataset: Dataset, rows: Rows) -> Rows | None:
+    """The group of each of these rows, numbered from 0. Labels match despite letter case and stray spaces."""
+    if dataset.roles.group is None:
+        return None
+    codes, labels = pd.factorize(dataset.texts[dataset.roles.group][rows])
+    return number_units(pd.factorize(np.array([fold(label) for label in labels], dtype=object))[0][codes])
 
 
 def usable_rows(dataset: Dataset, spec: Spec) -> tuple[Rows, Rows]:
@@ -72,7 +90,23 @@ def _refuse_heavy_loss(dataset: Dataset, has_response: Mask, usable: Mask, gaps:
         raise InputError("heavy_loss", option="missing", lost=lost.sum(), rows=has_response.sum(), columns=worst)
 
 
-def _test_rows(dataset: Dataset, spec: Spec, usable: Rows, units: Rows) -> Rows:
+def _units(dataset: Dataset, rows: Rows, with_duplicates: bool) -> Rows:
+    """Number these rows so that those which must stay together share a number."""
+    groups = groups_of(dataset, rows)
+    if not with_duplicates:
+        return np.arange(len(rows)) if groups is None else groups
+    duplicates = number_units(identical_rows(dataset.x, dataset.y)[rows])
+    return duplicates if groups is None else joined_units(groups, duplicates)
+
+
+def _keeps_together(groups: Rows | None, parts: list[Rows]) -> bool:
+    if groups is None:
+        return True
+    sizes = np.bincount(groups)
+    return all(sizes[np.unique(groups[part])].sum() == len(part) for part in parts)
+
+
+def _test_rows(dataset: Dataset, spec: Spec, usable: Rows) -> Rows:
     if spec.test_size is None:
         test = usable[dataset.is_test[usable]]
         if dataset.is_test.any() and not len(test):
@@ -81,14 +115,25 @@ def _test_rows(dataset: Dataset, spec: Spec, usable: Rows, units: Rows) -> Rows:
     size = round(spec.test_size * len(usable))
     if size < 2:
         raise InputError("test_too_small", option="test_size", value=spec.test_size, rows=len(usable))
-    return usable[draw_test_rows(number_units(units[usable]), size, random_stream(spec.seed, "split"))]
+    units = _units(dataset, usable, with_duplicates=True)
+    return usable[draw_test_rows(units, size, random_stream(spec.seed, "split"))]
 
 
 def _folds(spec: Spec, units: Rows) -> list[Rows]:
-    design = cv_design(spec, len(units))
+    design, random = cv_design(spec, len(units)), random_stream(spec.seed, "folds")
     if design == "none":
         return []
-    folds = draw_folds(design, units, spec.folds, random_stream(spec.seed, "folds"))
+    if spec.group is not None and units.max() == 0:
+        raise InputError("one_group", option="group", column=spec.group)
+    folds = [rows for _ in range(spec.repeats) for rows in draw_folds(design, units, spec.folds, random)]
     if len(units) - max(map(len, folds)) < 2:
-        raise InputError("folds_too_large", option="cv", rows=len(units), folds=len(folds))
+        raise InputError("folds_too_large", option="cv", rows=len(units), folds=len(folds) // spec.repeats)
     return folds
+
+
+def _outer_folds(spec: Spec, folds: list[Rows], units: Rows) -> list[Rows]:
+    """The run's own folds where there are 3 to 10 of them. None at all where an inner fit would be too small."""
+    outer = folds[: len(folds) // spec.repeats]
+    if not 3 <= len(outer) <= OUTER_FOLDS:
+        outer = draw_folds("kfold", units, OUTER_FOLDS, random_stream(spec.seed, "nested"))
+    return outer if len(units) - sum(sorted(map(len, outer))[-2:]) >= FEWEST_ROWS else []

@@ -11,7 +11,8 @@ from typing import Any, Literal
 
 from plsreport.errors import InputError, nearest
 
-Kind = Literal["columns", "text", "choice", "choices", "whole", "count_or_auto", "fraction", "flag", "path"]
+# table: a path or, from Python, the data itself.
+Kind = Literal["columns", "text", "choice", "choices", "whole", "count_or_auto", "fraction", "flag", "path", "table"]
 # reading: how to read this one file. analysis: what changes the numbers. presentation: how they are shown.
 Group = Literal["reading", "analysis", "presentation", "output"]
 
@@ -27,7 +28,11 @@ class Option:
     @property
     def is_portable(self) -> bool:
         """Whether a bundle keeps it. It keeps nothing about the original file's form, and no path."""
-        return self.group in ("analysis", "presentation") and self.kind != "path"
+        return self.group in ("analysis", "presentation") and not self.is_path
+
+    @property
+    def is_path(self) -> bool:
+        return self.kind in ("path", "table")
 
 
 def _option(default: Any, kind: Kind, group: Group, help: str, **limits: Any) -> Any:
@@ -59,6 +64,13 @@ class Spec:
     select: str = _option(
         "onesigma", "choice", "analysis", "The rule that chooses the component count.", choices=("onesigma", "min")
     )
+    algorithm: str = _option(
+        "auto",
+        "choice",
+        "analysis",
+        "How the final model is computed; it is the same model. auto is nipals up to 5 million cells.",
+        choices=("auto", "nipals", "kernel"),
+    )
     cv: str = _option(
         "auto",
         "choice",
@@ -67,10 +79,23 @@ class Spec:
         choices=("auto", "loo", "kfold", "consecutive", "interleaved", "none"),
     )
     folds: int = _option(10, "whole", "analysis", "The number of folds.", bounds=(2, 1_000_000))
+    repeats: int = _option(1, "whole", "analysis", "How often to repeat kfold, with new folds.", bounds=(1, 1000))
+    group: str | None = _option(None, "text", "analysis", "The column that marks replicates, which stay together.")
     seed: int = _option(0, "whole", "analysis", "The seed of every random draw.", bounds=(0, 2**32 - 1))
     test_size: float | None = _option(None, "fraction", "analysis", "The fraction of rows to hold out as a test set.")
     split: str = _option("random", "choice", "analysis", "How test_size draws the test set.", choices=("random",))
     test_rows: str | None = _option(None, "text", "analysis", "The test set, as COLUMN=VALUE.")
+    test_file: Any = _option(None, "table", "analysis", "The test set, as a file with the same columns.")
+    permutations: int = _option(
+        999, "whole", "analysis", "The permutations in the test of Q², or 0 for no test.", bounds=(0, 100_000)
+    )
+    bootstrap: int = _option(
+        0,
+        "whole",
+        "analysis",
+        "Resamples for bootstrap intervals; 0 for the jackknife.",
+        bounds=(0, 100_000),
+    )
 
     lang: str = _option("en", "text", "presentation", "The language of reports and messages: en or zh.")
     format: tuple[str, ...] = _option(
@@ -103,13 +128,17 @@ class Spec:
         return {name: value for name, value in values.items() if value is not None}
 
     def _check_combination(self) -> None:
-        test_sets = [name for name in ("test_size", "test_rows") if getattr(self, name) is not None]
+        test_sets = [name for name in ("test_size", "test_rows", "test_file") if getattr(self, name) is not None]
         if len(test_sets) > 1:
             raise InputError("two_test_sets", option=test_sets[1], names=test_sets)
         if self.test_rows is not None and "=" not in self.test_rows:
             raise InputError("test_rows_form", option="test_rows", value=self.test_rows)
         if self.cv == "none" and self.components == "auto":
             raise InputError("needs_components", option="components")
+        if self.repeats > 1 and self.cv not in ("auto", "kfold"):
+            raise InputError("repeats_need_kfold", option="repeats", cv=self.cv)
+        if self.bootstrap == 1:
+            raise InputError("bad_whole", "bootstrap", value=1, low=2, high=OPTIONS["bootstrap"].bounds[1])
 
 
 OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Spec)}
@@ -127,7 +156,7 @@ def read_config(path: Path) -> dict[str, Any]:
         raise InputError("unreadable", path=path, reason=error.strerror) from error
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError("bad_toml", file=path, reason=error) from error
-    paths = {"data", *(name for name, option in OPTIONS.items() if option.kind == "path")}
+    paths = {"data", *(name for name, option in OPTIONS.items() if option.is_path)}
     return {name: path.parent / str(value) if name in paths else value for name, value in config.items()}
 
 
@@ -158,8 +187,10 @@ def _checked(name: str, value: Any) -> Any:
             return bool(value)
         case "flag":
             raise InputError("bad_choice", option=name, value=value, choices=["true", "false"])
-        case "path" if isinstance(value, str | os.PathLike):
+        case "path" | "table" if isinstance(value, str | os.PathLike):
             return Path(value).expanduser()
+        case "table":
+            return value
     raise InputError("bad_path", option=name, value=type(value).__name__)
 
 

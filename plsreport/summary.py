@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from plsreport.report.numbers import format_number
+from plsreport.report.numbers import format_number, probability_format
 from plsreport.sheets import Sheets
 from plsreport.words import Words
 
@@ -30,8 +30,16 @@ def summary_lines(sheets: Sheets, words: Words) -> list[tuple[str, str]]:
             verdict=words(f"verdict.{parameters['verdict']}"),
             **counts,
         ),
+        "permutation": _permutation(sheets, words),
     }
     return [(words(f"summary.{key}"), text) for key, text in lines.items() if text]
+
+
+def _permutation(sheets: Sheets, words: Words) -> str:
+    if "Permutation_Test" not in sheets:
+        return ""
+    p_value, count = (sheets["Permutation_Test"][name].item() for name in ("p_value", "permutations"))
+    return words("summary.p_value", p=format_number(p_value, probability_format(p_value)), count=count)
 
 
 def _some(names: Sequence[object], words: Words) -> str:

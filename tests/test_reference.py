@@ -20,13 +20,14 @@ def expected(request):
     return json.loads((SHARED / "reference" / "expected" / f"{request.param}.json").read_text(encoding="utf-8"))
 
 
-def analyze_case(expected, test_rows=None, **options):
-    table = pd.read_csv(DATA / expected["dataset"]).copy()
+def analyze_case(expected, test_rows=None, table=None, **options):
+    table = (pd.read_csv(DATA / expected["dataset"]) if table is None else table).copy()
     x = [name for name in table if name not in [expected["id_column"], *expected["responses"], *expected["exclude"]]]
     if test_rows:
         table = table.assign(part=np.isin(table.index, test_rows))
         options["test_rows"] = "part=true"
     defaults = {"components": expected["n_components"], "max_components": expected["max_components"], "cv": "none"}
+    defaults["permutations"] = 0
     return plsreport.analyze(table, y=expected["responses"], x=x, scale=expected["setting"], **(defaults | options))
 
 
@@ -73,6 +74,29 @@ def test_the_test_set(expected):
     assert gap(by_response(a["Predictions"].query("set == 'test'"), "predicted"), wanted["predicted"]) < TOLERANCE
     assert gap(a["Evaluation"].query("set == 'test'")["rmse"], wanted["rmsep"][expected["n_components"]]) < TOLERANCE
     assert gap(by_response(a["Cross_Validation"], "rmsecv"), wanted["train_rmsecv_loo"]) < TOLERANCE
+
+
+def test_jackknife_errors(expected):
+    se = by_response(analyze_case(expected, cv="loo")["Coefficients"], "se")
+    assert gap(se[1:], expected["jackknife"]["se"]) < TOLERANCE
+
+
+def test_distances_and_their_limits(expected):
+    table = pd.read_csv(DATA / expected["dataset"]).copy()
+    unknown = table.head(1).assign(**dict.fromkeys(expected["responses"], np.nan))
+    outliers = analyze_case(expected, table=pd.concat([table, unknown], ignore_index=True))["Outliers"]
+    training, new = outliers.iloc[:-1], outliers.iloc[-1]
+    assert gap(training["t2"], expected["t2"]) < TOLERANCE
+    assert gap(training["q"], expected["q"]) < TOLERANCE
+    assert gap(new["t2_limit"], expected["limits"]["t2"][0]) < TOLERANCE
+    assert gap(new["q_limit"], expected["limits"]["q_chisq"][0]) < TOLERANCE
+
+
+@pytest.mark.parametrize("scale", ["autoscale", "center"])
+def test_grouped_cross_validation(scale):
+    expected = json.loads((SHARED / "reference" / "expected" / f"mayonnaise_groups.{scale}.json").read_bytes())
+    rmsecv = by_response(analyze_case(expected, cv="loo", group="mixture")["Cross_Validation"], "rmsecv")
+    assert gap(rmsecv[1:], expected["cv"]["group"]["rmsecv"][1:]) < TOLERANCE
 
 
 def test_published_linnerud():

@@ -32,6 +32,10 @@ RUNS = {
     "not validated": (make_table(), {"cv": "none", "components": 1, "scale": "center"}),
     "dropped": (gappy(), {"cv": "kfold"}),
     "filled": (gappy(), {"missing": "median"}),
+    "groups": (make_table().assign(g=list("abcdefghij") * 3), {"group": "g", "repeats": 2, "algorithm": "kernel"}),
+    "bootstrap": (make_table(), {"bootstrap": 50, "permutations": 0, "test_size": 0.2}),
+    "bootstrap, several": (make_table(q=2, p=3), {"y": "y*", "bootstrap": 50, "components": 3, "cv": "none"}),
+    "four rows": (make_table(n=4), {}),
     "noise": (noise_table(), {}),
 }
 
@@ -61,8 +65,8 @@ def test_every_kind_of_run_gives_a_whole_report(run, lang):
 def test_on_noise_the_report_claims_no_predictive_ability(seed):
     text = markdown(noise_table(seed=seed))
     assert "has predictive ability" not in text
-    assert re.search("no predictive ability|The model is weak", text)
-    assert "具有预测能力" not in markdown(noise_table(seed=seed), "zh")
+    assert re.search("no predictive ability|not shown to predict", text)
+    assert "模型具有预测能力，" not in markdown(noise_table(seed=seed), "zh")
 
 
 def test_the_verdict_follows_the_numbers():

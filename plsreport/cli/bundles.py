@@ -75,6 +75,8 @@ def predict(bundle: Path, new: Path, out: Path, overwrite: bool, lang: str | Non
     click.echo(words("predict.done", count=first["predicted"].count(), path=out))
     if refused := first["predicted"].isna().sum():
         click.echo(words("predict.refused", count=refused), err=True)
+    if flagged := (first["flag"] != "").sum():
+        click.echo(words("predict.flagged", count=flagged), err=True)
 
 
 @click.command()

@@ -9,7 +9,14 @@ import click
 from plsreport.spec import OPTIONS, Spec
 
 PATH = click.Path(path_type=Path, readable=False)
-_METAVARS = {"columns": "COLUMNS", "whole": "N", "count_or_auto": "N|auto", "fraction": "FRACTION", "path": "PATH"}
+_METAVARS = {
+    "columns": "COLUMNS",
+    "whole": "N",
+    "count_or_auto": "N|auto",
+    "fraction": "FRACTION",
+    "path": "PATH",
+    "table": "FILE",
+}
 
 Command = Callable[..., Any]
 

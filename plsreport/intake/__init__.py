@@ -9,6 +9,7 @@ import pandas as pd
 from plsreport.intake.archived import Opener, archived_table
 from plsreport.intake.dataset import Dataset
 from plsreport.intake.extract import extract_dataset, extract_new_rows
+from plsreport.intake.held_out import with_test_rows
 from plsreport.intake.reader import named_rows, read_table
 from plsreport.intake.roles import assign_roles
 from plsreport.spec import Spec
@@ -17,7 +18,8 @@ from plsreport.spec import Spec
 def read_dataset(data: Any, spec: Spec) -> Dataset:
     table = read_table(data)
     roles, notes = assign_roles(table, spec)
-    return extract_dataset(table, roles, notes, spec)
+    dataset = extract_dataset(table, roles, notes, spec)
+    return dataset if spec.test_file is None else with_test_rows(dataset, read_table(spec.test_file))
 
 
 def read_archived(open_file: Opener, name: str, text_columns: list[str], spec: Spec) -> Dataset:

@@ -27,6 +27,7 @@ class RoleColumns:
     predictors: list[int]
     id: int | None
     test: int | None
+    group: int | None
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Roles:
     id: str | None = None
     test: str | None = None
     test_value: str | None = None
+    group: str | None = None
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,13 @@ def extract_dataset(table: Table, columns: RoleColumns, notes: list[Note], spec:
         if not is_test.any():
             values = list(dict.fromkeys(texts[test_name]))
             raise InputError("no_test_rows", option="test_rows", column=test_name, value=test_value, values=values)
-    roles = Roles(responses, predictors, id_name, test_name, test_value)
+    group_name = None if columns.group is None else names[columns.group]
+    if columns.group is not None:
+        texts[names[columns.group]] = table.columns[columns.group].texts
+        unlabelled = np.array([not text.strip() for text in table.columns[columns.group].texts])
+        if len(rows := np.flatnonzero(unlabelled & ~is_test & ~np.isnan(y).any(axis=1))):
+            raise InputError("no_group", option="group", **table.cells(columns.group, rows))
+    roles = Roles(responses, predictors, id_name, test_name, test_value, group_name)
     samples = sample_labels(texts[id_name] if id_name else None, len(x))
     name = Dataset.safe_name(table.origin.path.stem if table.origin.path else table.origin.name)
     return Dataset(name, table.origin.path, roles, samples, predictors, x, y, texts, is_test, notes)

@@ -28,13 +28,17 @@ def assign_roles(table: Table, spec: Spec) -> tuple[RoleColumns, list[Note]]:
         raise InputError("no_response", option="y", names=table.names)
     test = finder.one(split_test_rows(spec.test_rows, finder)[0], "test_rows") if spec.test_rows else None
     named_x, excluded = finder.many(spec.x, "x"), set(finder.many(spec.exclude, "exclude"))
-    taken = {*responses, test}
+    group = None if spec.group is None else finder.one(spec.group, "group")
+    for option, index in (("group", group), ("test_rows", test)):
+        if index in responses:
+            raise InputError("two_roles", option=option, name=table.names[index])
+    taken = {*responses, test, group}
     if spec.id is not None:
         id_column: int | None = finder.one(spec.id, "id")
         if id_column in responses:
             raise InputError("two_roles", option="id", name=spec.id)
     else:
-        id_column = 0 if 0 not in {*taken, *named_x, *excluded} and looks_like_id(table) else None
+        id_column = 0 if 0 not in {*responses, test, *named_x, *excluded} and looks_like_id(table) else None
     taken.add(id_column)
 
     left_out = dict.fromkeys(excluded - taken, "excluded")
@@ -50,7 +54,7 @@ def assign_roles(table: Table, spec: Spec) -> tuple[RoleColumns, list[Note]]:
     for index in predictors:
         finder.one(table.names[index], "x")  # refuses a header that stands twice
     notes = [Note(f"left_out_{left_out[index]}", table.names[index]) for index in sorted(left_out)]
-    return RoleColumns(responses, predictors, id_column, test), notes
+    return RoleColumns(responses, predictors, id_column, test, group), notes
 
 
 def split_test_rows(option: str, finder: ColumnFinder) -> tuple[str, str]:

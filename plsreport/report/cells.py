@@ -41,7 +41,9 @@ class Ledger:
         frame = self.sheets[sheet]
         quantity = frame["parameter"].iat[row] if sheet == "Parameters" else column
         keys = COLUMN_FORMULAS.get(f"{sheet}.{quantity}", COLUMN_FORMULAS.get(quantity, ()))
-        formulas = tuple(FORMULAS[key].number for key in keys)
+        # Where the sheet tells which of a quantity's formulas this run used, only those are cited.
+        used = [key for key in keys if FORMULAS[key] in self.sheets.formulas(sheet)]
+        formulas = tuple(FORMULAS[key].number for key in used or keys)
         self.claims.append(Claim(sheet, cell_address(row, frame.columns.get_loc(column)), spec, formulas))
         return claim_mark(len(self.claims) - 1, format_number(value, spec))
 

@@ -11,6 +11,7 @@ from plsreport.report.bibliography import Bibliography
 from plsreport.report.cells import Cell, Claim, Ledger, Rows, value_of
 from plsreport.report.crossrefs import CrossReferences
 from plsreport.report.marks import escape, reflow
+from plsreport.report.numbers import probability_format
 from plsreport.sheets import Sheets
 from plsreport.spec import Spec
 from plsreport.templating import blaming_templates, environment, template_file
@@ -38,6 +39,7 @@ def compose(sheets: Sheets, spec: Spec, bundle: Mapping[str, Any]) -> Document:
         return Markup(words(".".join(str(value_of(part)) for part in key), **arguments))
 
     jinja.filters |= {"number": Cell.number, "score": _score, "percent": _percent, "size": _size, "join": _join}
+    jinja.filters["probability"] = lambda cell: cell.number(probability_format(cell.value))
     jinja.globals |= {
         **_functions_of(references),
         **_functions_of(bibliography),

@@ -26,6 +26,11 @@ def format_number(value: float, spec: str) -> str:
     return MINUS + text if negative else text
 
 
+def probability_format(p: float) -> str:
+    """Three decimals, unless they would print a p of 0, or round one up to the 0.05 that it is below."""
+    return ".1s" if p < 0.001 else ".5f" if 0.0495 <= p < 0.05 else ".3f"
+
+
 def _significant(size: float, digits: int) -> str:
     if size == 0:
         return "0"

@@ -5,7 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from plsreport.calc.arrays import Rows
+from plsreport.calc.intervals import CONFIDENCE
 from plsreport.calc.nipals import MAX_ITERATIONS, TOLERANCE
+from plsreport.calc.outliers import training_t2_limit
 from plsreport.calc.study import Study
 from plsreport.intake.dataset import Dataset
 from plsreport.spec import Spec
@@ -13,10 +16,11 @@ from plsreport.spec import Spec
 # The headline is the first of these that the run has.
 HEADLINE_ORDER = ("test", "nested_cv", "cv", "train")
 WEAK_BELOW = 0.5
+SIGNIFICANT_BELOW = 0.05
 
 
 def overview_sheets(
-    dataset: Dataset, study: Study, spec: Spec, cv_design: str, sheets: dict[str, pd.DataFrame]
+    dataset: Dataset, study: Study, spec: Spec, cv_design: str, groups: Rows | None, sheets: dict[str, pd.DataFrame]
 ) -> dict[str, pd.DataFrame]:
     evaluation = sheets["Evaluation"]
     # Test rows that all have one value give no R², and so cannot lead.
@@ -24,14 +28,19 @@ def overview_sheets(
     headline_set = next(name for name in HEADLINE_ORDER if name in usable)
     is_headline = evaluation["set"] == headline_set
     headline_r2 = float(evaluation["r2"][is_headline].mean())
-    verdicts = [verdict(headline_set, r2) for r2 in evaluation["r2"]]
+    p_value = sheets["Permutation_Test"]["p_value"].item() if "Permutation_Test" in sheets else None
+    verdicts = [verdict(headline_set, r2, p_value) for r2 in evaluation["r2"]]
     values = {
         **_sizes(dataset, study, sheets),
         **_settings(study, spec, cv_design),
+        "group": dataset.roles.group,
+        "n_groups": None if groups is None else int(groups.max()) + 1,
+        **_intervals_and_limits(study, spec, sheets),
         "headline_set": headline_set,
         "headline_r2": headline_r2,
-        "verdict": verdict(headline_set, headline_r2),
+        "verdict": verdict(headline_set, headline_r2, p_value),
         "weak_below": WEAK_BELOW,
+        "significant_below": SIGNIFICANT_BELOW,
     }
     stated = {name: value for name, value in values.items() if value is not None}
     return {
@@ -40,11 +49,13 @@ def overview_sheets(
     }
 
 
-def verdict(headline_set: str, r2: float) -> str:
+def verdict(headline_set: str, r2: float, p_value: float | None) -> str:
     if headline_set == "train":
         return "not_validated"
     if r2 <= 0:
         return "no_better_than_mean"
+    if p_value is not None and p_value >= SIGNIFICANT_BELOW:
+        return "not_shown"
     return "weak" if r2 < WEAK_BELOW else "predictive"
 
 
@@ -72,7 +83,7 @@ def _settings(study: Study, spec: Spec, cv_design: str) -> dict[str, Any]:
     return {
         "missing": spec.missing or "drop",
         "scale": spec.scale,
-        "algorithm": "nipals",
+        "algorithm": "nipals" if study.model.components.iterations.all() else "kernel",
         "tolerance": TOLERANCE,
         "max_iterations": MAX_ITERATIONS,
         "select": study.rule or "fixed",
@@ -81,6 +92,24 @@ def _settings(study: Study, spec: Spec, cv_design: str) -> dict[str, Any]:
         "max_components": len(cv.rmsecv) - 1 if cv else None,
         "cv": cv_design,
         "folds": len(study.design.folds) // len(cv.held_out) if cv else None,
+        "repeats": spec.repeats if cv else None,
+        "outer_folds": len(study.design.outer) or None,
+        "permutations": spec.permutations if cv else 0,
         "split": (spec.split if spec.test_size else "given") if has_test else "none",
         "seed": spec.seed,
+    }
+
+
+def _intervals_and_limits(study: Study, spec: Spec, sheets: dict[str, pd.DataFrame]) -> dict[str, Any]:
+    terms, outliers, n = sheets["Coefficients"], sheets["Outliers"], len(study.design.train)
+    is_training, is_flagged = outliers["set"] == "train", outliers["flag"] != ""
+    return {
+        "interval": "bootstrap" if spec.bootstrap else "jackknife" if study.cv else "none",
+        "bootstrap": spec.bootstrap,
+        "confidence": CONFIDENCE,
+        "n_clear": int(terms["direction"].isin(["positive", "negative"]).sum()) if "direction" in terms else None,
+        "t2_ellipse": float(training_t2_limit(n, 2)) if study.count > 1 and n > 3 else None,
+        "n_over_t2": int((is_training & (outliers["t2"] > outliers["t2_limit"])).sum()),
+        "n_over_q": int((is_training & (outliers["q"] > outliers["q_limit"])).sum()),
+        "n_flagged_others": int((~is_training & is_flagged).sum()),
     }

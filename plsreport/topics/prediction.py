@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 
 from plsreport.calc.arrays import Array, column_squares
+from plsreport.calc.intervals import leverage_factor
 from plsreport.calc.model import Model
 from plsreport.calc.nipals import Components
+from plsreport.calc.outliers import distances, flags, new_t2_limit
 from plsreport.calc.scaling import Scaling
 from plsreport.sheets import Sheets
 from plsreport.words import Words
@@ -41,11 +43,20 @@ def predict_rows(sheets: Sheets, samples: np.ndarray, x: Array, words: Words) ->
     for row in np.flatnonzero(refused):
         reasons[row] = words("predict.lacks", names=variables[gaps[row]][:3].tolist(), count=int(gaps[row].sum()))
     predicted = np.where(refused[:, None], np.nan, model.predict(x))
+    t2, q = (np.where(refused, np.nan, values) for values in distances(model, x))
+    count, half_widths = model.components.count, np.full(len(responses), np.nan)
+    if "Prediction_Interval" in sheets:
+        half_widths = sheets["Prediction_Interval"]["half_width"].to_numpy(float)
+    margin = np.outer(leverage_factor(t2, model.n, count), half_widths)
+    flag = flags(t2, q, new_t2_limit(model.n, count), sheets["Outliers"]["q_limit"].iloc[0])
+    by_sample = {"t2": t2, "q": q, "flag": flag, "reason": reasons}
     return pd.DataFrame(
         {
             "sample": np.tile(samples, len(responses)),
             "response": np.repeat(responses, len(samples)),
             "predicted": predicted.T.ravel(),
-            "reason": np.tile(reasons, len(responses)),
+            "lower": (predicted - margin).T.ravel(),
+            "upper": (predicted + margin).T.ravel(),
+            **{name: np.tile(values, len(responses)) for name, values in by_sample.items()},
         }
     )
