@@ -34,6 +34,19 @@ def identical_rows(x: Array, y: Array) -> Rows:
     return number_units(owner)
 
 
+def joined_units(first: Rows, second: Rows) -> Rows:
+    """The smallest units that split no unit of `first` and none of `second`."""
+    while True:
+        joined = first
+        for units in (second, first):
+            lowest = np.full(len(units), len(units))
+            np.minimum.at(lowest, units, joined)
+            joined = lowest[units]
+        if np.array_equal(joined, first):
+            return number_units(joined)
+        first = joined
+
+
 def draw_folds(design: str, units: Rows, count: int, random: np.random.RandomState) -> list[Rows]:
     """One partition of the rows into folds. `units` numbers each row's unit from 0, in order of appearance."""
     sizes = np.bincount(units)

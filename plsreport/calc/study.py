@@ -19,16 +19,19 @@ class Design:
     test: Rows
     new: Rows  # no response: predicted, never fitted
     folds: list[Rows]  # positions within `train`; empty without cross-validation
+    outer: list[Rows]  # likewise, the outer folds of nested cross-validation
 
     def row_lists(self) -> dict[str, list[int] | list[list[int]]]:
         """As saved in a bundle: rows of the input table, counted from 1."""
         sets = {name: (getattr(self, name) + 1).tolist() for name in ("train", "test", "new")}
-        return {**sets, "folds": [(self.train[fold] + 1).tolist() for fold in self.folds]}
+        folds = {name: [(self.train[fold] + 1).tolist() for fold in getattr(self, name)] for name in ("folds", "outer")}
+        return {**sets, **folds}
 
     @classmethod
     def from_row_lists(cls, lists: dict[str, list[int]]) -> "Design":
         train, test, new = (np.array(lists[name], dtype=np.intp) - 1 for name in ("train", "test", "new"))
-        return cls(train, test, new, [np.searchsorted(train, np.array(fold) - 1) for fold in lists["folds"]])
+        folds = ([np.searchsorted(train, np.array(fold) - 1) for fold in lists[name]] for name in ("folds", "outer"))
+        return cls(train, test, new, *folds)
 
 
 @dataclass(frozen=True)
