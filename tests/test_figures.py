@@ -4,6 +4,7 @@ import io
 import re
 import subprocess
 import sys
+import threading
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -18,7 +19,7 @@ from PIL import Image
 
 import plsreport
 from plsreport import figures
-from plsreport.figures import fonts, latent, marks, style, thinning
+from plsreport.figures import fonts, influence, latent, marks, style, thinning
 from plsreport.words import Words
 
 AWKWARD = [
@@ -61,6 +62,14 @@ CASES = {
     "lone": (20, numbered("x", 4), ["y"], {}, {"components": 1, "cv": "none"}),
     "broad": (20, numbered("x", 2500), numbered("y", 17), {}, {"components": 1, "test_size": 0.2, "max_components": 3}),
     "tall": (20_000, numbered("x", 3), ["y"], {}, {"components": 2, "cv": "none", "test_size": 0.2}),
+    "resampled": (
+        20,
+        numbered("x", 5),
+        numbered("y", 6),
+        {},
+        {"cv": "kfold", "folds": 4, "repeats": 3, "bootstrap": 30, "max_components": 2},
+    ),
+    "exhausted": (20, numbered("x", 2), ["y"], {"new": 2}, {"components": 2, "cv": "none", "lang": "zh"}),
 }
 
 
@@ -68,7 +77,8 @@ CASES = {
 def analysed(case):
     n, predictors, responses, settings, options = CASES[case]
     frame = table(n, predictors, responses, **settings)
-    return plsreport.analyze(frame, y=responses, id="id", **options).sheets, Words(options.get("lang", "en"))
+    analysis = plsreport.analyze(frame, y=responses, id="id", permutations=9, **options)
+    return analysis.sheets, Words(options.get("lang", "en"))
 
 
 @cache
@@ -76,6 +86,11 @@ def drawn(case, number):
     sheets, words = analysed(case)
     name = next(kind.name for kind in sheets.figures if int(kind.name[:2]) == number)
     return figures.draw(name, sheets, words)
+
+
+def redrawn(case, name, **changed):
+    sheets, words = analysed(case)
+    return figures.draw(name, {**sheets, **changed}, words)
 
 
 def points(panel, name):
@@ -103,6 +118,13 @@ def texts(figure):
     return [text for text, _ in lettering(figure)]
 
 
+def assert_legible(figure, name):
+    for text, box in lettering(figure):
+        assert figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1), (name, text)
+    for (first, a), (second, b) in combinations(lettering(figure), 2):
+        assert not a.padded(-1).overlaps(b), (name, first, second)
+
+
 @pytest.mark.parametrize("case", CASES)
 def test_texts_stay_apart_and_on_the_page(case):
     for kind in analysed(case)[0].figures:
@@ -111,10 +133,7 @@ def test_texts_stay_apart_and_on_the_page(case):
         for panel in figure.axes:
             low, high = panel.get_xlim()
             assert sum(low <= tick <= high for tick in panel.get_xticks()) >= 2, kind.name
-        for text, box in lettering(figure):
-            assert figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1), (kind.name, text)
-        for (first, a), (second, b) in combinations(lettering(figure), 2):
-            assert not a.padded(-1).overlaps(b), (kind.name, first, second)
+        assert_legible(figure, kind.name)
 
 
 def test_scores_are_those_of_the_sheet():
@@ -163,8 +182,8 @@ def test_vip_bars_are_the_top_of_the_sheet():
     assert [label.get_text() for label in panel.get_yticklabels()] == list(top["variable"])
 
 
-def test_only_the_sequence_figure_names_samples():
-    assert [number for number in range(1, 9) if any("who-" in text for text in texts(drawn("plain", number)))] == [6]
+def test_of_the_first_nine_only_the_sequence_figure_names_samples():
+    assert [number for number in range(1, 10) if any("who-" in text for text in texts(drawn("plain", number)))] == [6]
     new = analysed("plain")[0]["Predictions"].query("set == 'new'")
     expected = np.column_stack([new.index + 1, new["predicted"]])
     np.testing.assert_array_equal(points(drawn("plain", 6).axes[0], "new"), expected)
@@ -185,6 +204,117 @@ def test_error_curve_and_band_are_in_the_units_of_the_response():
     se = sheets["Component_Selection"]["se"] * sheets["Scaling"].set_index("variable")["sd"]["y"]
     assert panel.collections[0].get_paths()[0].vertices[:, 1].max() == pytest.approx((curve["rmsecv"] + se).max())
     assert next(line for line in panel.lines if line.get_label() == "Components used").get_xdata()[0] == 3
+
+
+def test_the_ellipse_is_where_t2_equals_its_limit():
+    sheets, figure = analysed("plain")[0], drawn("plain", 1)
+    variances = sheets["X_Scores"].query("set == 'train'")[["t1", "t2"]].var().to_numpy()
+    outline = points(figure.axes[0], "ellipse")
+    np.testing.assert_allclose((outline**2 / variances).sum(axis=1), sheets.parameters["t2_ellipse"])
+    assert "95% T² limit" in texts(figure)
+    assert "95% T² limit" not in texts(drawn("lone", 1))
+
+
+def test_whiskers_join_the_ends_of_each_interval_even_away_from_the_estimate():
+    vip = analysed("resampled")[0]["VIP"]
+    for sheet in (vip, vip.assign(lower=vip["vip"] + 1, upper=vip["vip"] + 2)):
+        panel = redrawn("resampled", "05_variable_importance", VIP=sheet).axes[0]
+        np.testing.assert_array_equal(points(panel, "intervals")[:, 0].reshape(-1, 3)[:, :2], sheet[["lower", "upper"]])
+        assert panel.get_xlim()[1] > sheet["upper"].max()
+
+
+def test_the_nested_estimate_is_given_apart_from_the_plain_one():
+    shown = texts(drawn("resampled", 4))
+    metrics = analysed("resampled")[0]["Evaluation"].set_index(["response", "set"]).loc["y0"]
+    assert f"Nested CV: Q² = {metrics['r2']['nested_cv']:.3f}".replace("-", "−") in shown
+    assert f"Q² = {metrics['r2']['cv']:.3f}, RMSE = {metrics['rmse']['cv']:#.3g}".replace("-", "−") in shown
+
+
+def permutation_figure(null, observed):
+    test = pd.DataFrame({"q2": [observed], "p_value": 0.0125})
+    return redrawn("plain", "09_permutation_test", Permutation_Null=pd.DataFrame({"q2": null}), Permutation_Test=test)
+
+
+@pytest.mark.parametrize("observed", [-30, -0.2, 0.9])
+@pytest.mark.parametrize("null", [np.linspace(-0.5, 0.1, 99), np.full(9, -0.2), np.array([0.1])])
+def test_the_histogram_counts_every_permutation_on_its_side_of_the_observed_value(null, observed):
+    figure = permutation_figure(null, observed)
+    panel = figure.axes[0]
+    counts, edges, _ = panel.patches[0].get_data()
+    assert counts.sum() == len(null)
+    assert counts[edges[:-1] >= observed].sum() == (null >= observed).sum()
+    assert panel.get_xlim()[0] < points(panel, "observed")[0, 0] == observed < panel.get_xlim()[1]
+    assert any(text.endswith("p = 0.0125") for text in texts(figure))
+
+
+def test_a_far_tail_is_counted_and_leaves_room_for_the_rest():
+    figure = permutation_figure(np.append(np.linspace(-0.5, 0.1, 97), [-40, -900]), 0.6)
+    histogram, tail = figure.axes[0].patches
+    assert (histogram.get_data().values.sum(), tail.get_height()) == (97, 2)
+    assert figure.axes[0].get_xlim()[0] > -2
+    assert any(re.fullmatch(r"Off the scale: 2 below −1\.\d+, down to −900", text) for text in texts(figure))
+    assert_legible(figure, "tail")
+
+
+def test_distances_and_limits_are_those_of_the_sheet():
+    outliers, panel = analysed("plain")[0]["Outliers"].set_index("set"), drawn("plain", 10).axes[0]
+    for name in ("train", "test", "new"):
+        np.testing.assert_array_equal(points(panel, name), outliers.loc[name, ["t2", "q"]])
+    assert points(panel, "training_t2_limit")[0, 0] == outliers["t2_limit"]["train"].iloc[0]
+    assert points(panel, "other_t2_limit")[0, 0] == outliers["t2_limit"]["new"].iloc[0]
+    assert points(panel, "q_limit")[0, 1] == outliers["q_limit"].iloc[0]
+
+
+def test_the_farthest_samples_are_named_and_do_not_squash_the_others():
+    outliers = analysed("plain")[0]["Outliers"].assign(flag=None)
+    outliers.loc[:6, "t2"] = 10.0 ** np.arange(2, 9)
+    outliers.loc[:6, "flag"] = "t2"
+    figure = redrawn("plain", "10_influence", Outliers=outliers)
+    panel = figure.axes[0]
+    assert [text.get_text() for text in panel.texts] == list(outliers["sample"][[6, 5, 4, 3, 2]])
+    across = (panel.transScale + panel.transLimits).transform([(outliers["t2_limit"].min(), 0), (1e8, 0)])[:, 0]
+    assert 0.2 < across[0] < across[1] < 1
+    assert "log scale" in panel.get_xlabel()
+    assert_legible(figure, "far")
+
+
+def test_without_q_the_influence_figure_shows_t2_and_says_why():
+    (sheets, words), figure = analysed("exhausted"), drawn("exhausted", 10)
+    train = sheets["Outliers"].query("set == 'train'")
+    np.testing.assert_array_equal(points(figure.axes[0], "train"), np.column_stack([train.index + 1, train["t2"]]))
+    assert points(figure.axes[0], "training_t2_limit")[0, 1] == train["t2_limit"].iloc[0]
+    assert words("label.no_q") in texts(figure)
+
+
+def test_a_missing_t2_limit_is_not_drawn():
+    outliers = analysed("lone")[0]["Outliers"].assign(t2_limit=np.nan, flag=np.nan)
+    shown = texts(redrawn("lone", "10_influence", Outliers=outliers))
+    assert "95% Q limit" in shown and "95% T² limit" not in shown
+
+
+def test_sheets_without_samples_are_drawn_without_names():
+    sheets, words = analysed("awkward")
+    flagged = {**sheets, "Outliers": sheets["Outliers"].assign(flag="q")}
+    unnamed = {name: sheet.drop(columns="sample", errors="ignore") for name, sheet in flagged.items()}
+    assert any("who-" in text for text in texts(figures.draw("10_influence", flagged, words)))
+    for kind in sheets.figures:
+        figure = figures.draw(kind.name, unnamed, words)
+        assert not any("who-" in text.get_text() for text in figure.findobj(Text)), kind.name
+
+
+def test_a_second_thread_waits_for_the_style():
+    entered = threading.Event()
+
+    def enter():
+        with style.figure_style(None):
+            entered.set()
+
+    other = threading.Thread(target=enter)
+    with style.figure_style(None), style.figure_style(None):
+        other.start()
+        assert not entered.wait(0.1)
+    other.join()
+    assert entered.is_set()
 
 
 def test_thinning_keeps_the_extremes():
@@ -211,11 +341,14 @@ def test_captions_state_the_limits_of_the_drawing_code(lang):
     assert len(drawn("broad", 4).axes) == marks.MOST_RESPONSES
     for name in ("04_pred_vs_actual", "06_true_vs_pred_line", "07_residual_diagnostics", "08_cross_validation"):
         assert {marks.MOST_RESPONSES, 17} <= numbers("broad", name)
-    for name in ("01_score_plot", "03_biplot", "04_pred_vs_actual", "07_residual_diagnostics"):
+    for name in ("01_score_plot", "03_biplot", "04_pred_vs_actual", "07_residual_diagnostics", "10_influence"):
         assert thinning.MOST_POINTS in numbers("tall", name) - numbers("plain", name)
     assert thinning.MOST_IN_ORDER in numbers("tall", "06_true_vs_pred_line")
     assert marks.MOST_BARS in numbers("plain", "05_variable_importance")
     assert latent.MOST_ARROWS in numbers("plain", "03_biplot")
+    assert influence.MOST_NAMED_OUTLIERS in numbers("plain", "10_influence")
+    assert 3 in numbers("resampled", "04_pred_vs_actual") - numbers("plain", "04_pred_vs_actual")
+    assert 30 in numbers("resampled", "05_variable_importance")
 
 
 def test_chinese_needs_only_the_bundled_font(monkeypatch):

@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from plsreport.figures.layout import arrange, new_figure
-from plsreport.figures.lettering import short_name, text_width, true_minus
-from plsreport.figures.marks import marker_size, plot_set, quantity_of, set_symbol, shown_responses
+from plsreport.figures.lettering import fit_text, short_name, text_width, true_minus
+from plsreport.figures.marks import marker_size, note, plot_set, quantity_of, set_symbol, shown_responses
 from plsreport.figures.style import BLUE, GREY, PAGE_WIDTH, REFERENCE_LINE, Labels, Tables
 from plsreport.figures.thinning import MOST_IN_ORDER, evenly_spaced, extreme_rows
 
@@ -33,6 +33,9 @@ def predicted_figure(sheets: Tables, labels: Labels) -> Figure:
         if alone:
             texts = {name: labels["key"].format(set=labels[f"{name}_value"], metrics=texts[name]) for name in names}
         keys.append([set_symbol(name, texts[name]) for name in names])
+        # The nested estimate has no points, but without a test set it is the one that the report leads with.
+        if "nested_cv" in metrics.index and "test" not in names:
+            keys[-1].append(note(nested_text(metrics.loc["nested_cv"], labels, alone)))
     legend = [] if alone else [set_symbol(name, labels[f"{name}_value"]) for name in names]
     columns = 2 if len(panels) == 4 else min(len(panels), 3)
     width = {1: 4.4, 2: 5.6, 3: PAGE_WIDTH}[columns]
@@ -54,9 +57,15 @@ def plot_against_observed(panel: Axes, rows: pd.DataFrame, names: list[str], sca
 def metrics_text(name: str, metrics: pd.Series) -> str:
     r2, rmse = metrics["r2"], metrics["rmse"]
     error = f"{rmse:.0f}" if 99.5 <= rmse < 1e6 else f"{rmse:#.3g}"
-    fit = f"{r2:.3f}" if r2 > -10 else f"{r2:.3g}"
+    symbol = "Q²" if name in ("cv", "nested_cv") else "R²"
     # Test rows that all have one value give no R².
-    return true_minus(("" if pd.isna(r2) else f"{'Q²' if name == 'cv' else 'R²'} = {fit}, ") + f"RMSE = {error}")
+    return ("" if pd.isna(r2) else f"{symbol} = {fit_text(r2)}, ") + f"RMSE = {true_minus(error)}"
+
+
+def nested_text(metrics: pd.Series, labels: Labels, has_room: bool) -> str:
+    if has_room:
+        return labels["key"].format(set=labels["nested_cv_value"], metrics=metrics_text("nested_cv", metrics))
+    return labels["nested_q2"].format(q2=fit_text(metrics["r2"]))
 
 
 def sequence_figure(sheets: Tables, labels: Labels) -> Figure:
@@ -65,13 +74,14 @@ def sequence_figure(sheets: Tables, labels: Labels) -> Figure:
     for panel, rows in zip(panels, responses.values(), strict=True):
         legend = plot_in_order(panel, rows, labels)
         panel.set_ylabel(quantity_of("{name}", list(responses)) or labels["value"])
-        if len(rows) > MOST_NAMED_SAMPLES:
+        is_named = "sample" in rows and len(rows) <= MOST_NAMED_SAMPLES
+        if not is_named:
             panel.locator_params(axis="x", integer=True)
         else:
             names = [short_name(name, 0.8) for name in rows["sample"]] if panel is panels[-1] else [""] * len(rows)
             crowded = (max(map(text_width, names)) + 0.03) * len(names) > PAGE_WIDTH - 1.2
             panel.set_xticks(range(1, len(rows) + 1), names, rotation=90 if crowded else 0)
-    panels[-1].set_xlabel(labels["position" if len(rows) > MOST_NAMED_SAMPLES else "sample"])
+    panels[-1].set_xlabel(labels["sample" if is_named else "position"])
     heights = [2.5 if len(panels) == 1 else 1.4] * len(panels)
     arrange(figure, PAGE_WIDTH, heights, headings=list(responses), legend=legend)
     return figure

@@ -1,6 +1,13 @@
 """The function that draws each figure of the catalogue."""
 
+from plsreport.figures.influence import influence_figure
+from plsreport.figures.permutation import permutation_figure
 from plsreport.figures.selection import selection_figure
 from plsreport.figures.seven import SEVEN_FIGURES
 
-DRAWERS = {**SEVEN_FIGURES, "08_cross_validation": selection_figure}
+DRAWERS = {
+    **SEVEN_FIGURES,
+    "08_cross_validation": selection_figure,
+    "09_permutation_test": permutation_figure,
+    "10_influence": influence_figure,
+}

@@ -17,7 +17,7 @@ _NAMES = (("Y_Loadings", "response"), ("X_Loadings", "variable"), ("X_Scores", "
 
 
 def needs_cjk(sheets: Mapping[str, pd.DataFrame], labels: Mapping[str, str]) -> bool:
-    columns = [sheets[sheet][column] for sheet, column in _NAMES]
+    columns = [sheets[sheet][column] for sheet, column in _NAMES if column in sheets[sheet]]
     texts = [labels.values(), *(column.tolist() for column in columns if column.dtype.kind == "O")]
     return any(_CJK.search("".join(map(str, group))) for group in texts)
 

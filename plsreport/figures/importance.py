@@ -1,22 +1,29 @@
 """Figure 05: the importance of each predictor."""
 
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from plsreport.figures.layout import arrange, new_figure
 from plsreport.figures.marks import MOST_BARS, plot_bars, plot_profile
-from plsreport.figures.style import BLUE, PAGE_WIDTH, PALE, REFERENCE_LINE, Labels, Tables
+from plsreport.figures.style import BLUE, INK, PAGE_WIDTH, PALE, REFERENCE_LINE, SKY, Labels, Tables
 
 
 def importance_figure(sheets: Tables, labels: Labels) -> Figure:
     ranked = sheets["VIP"]
     names, values = ranked["variable"].to_numpy()[:MOST_BARS], ranked["vip"].to_numpy(float)[:MOST_BARS]
     figure, panels = new_figure(1 if len(ranked) <= MOST_BARS else 2)
+    has_intervals = "lower" in ranked
+    colour = SKY if has_intervals else BLUE  # whiskers would not show on a dark bar
     # Rounding must not decide the colour of a VIP that is exactly 1.
-    height = plot_bars(panels[0], names, values, [BLUE if value > 1 + 1e-9 else PALE for value in values])
+    height = plot_bars(panels[0], names, values, [colour if value > 1 + 1e-9 else PALE for value in values])
     panels[0].axvline(1, gapcolor="white", **REFERENCE_LINE)
     panels[0].set_xlabel(labels["vip"])
+    legend = [plot_intervals(panels[0], ranked.head(MOST_BARS), labels)] if has_intervals else []
     if len(panels) == 1:
-        arrange(figure, 5.0, [height])
+        arrange(figure, 5.0, [height], legend=legend)
         return figure
 
     in_column_order = sheets["X_Loadings"]["variable"].to_numpy()
@@ -25,5 +32,15 @@ def importance_figure(sheets: Tables, labels: Labels) -> Figure:
     panels[1].axhline(1, gapcolor="white", **REFERENCE_LINE)
     panels[1].set_ylim(bottom=0)
     panels[1].set_ylabel(labels["vip_short"])
-    arrange(figure, PAGE_WIDTH, [0.9 * height, 1.4], headings=[labels["highest"], labels["all_predictors"]])
+    headings = [labels["highest"], labels["all_predictors"]]
+    arrange(figure, PAGE_WIDTH, [0.9 * height, 1.4], headings=headings, legend=legend)
     return figure
+
+
+def plot_intervals(panel: Axes, rows: pd.DataFrame, labels: Labels) -> Line2D:
+    """Drawn from end to end, since a percentile interval need not contain its estimate."""
+    lower, upper = rows[["lower", "upper"]].to_numpy(float).T
+    ends = np.column_stack([lower, upper, np.full(len(rows), np.nan)]).ravel()  # NaN lifts the pen
+    (line,) = panel.plot(ends, np.repeat(np.arange(len(rows)), 3), color=INK, linewidth=0.8, gid="intervals")
+    line.set(marker="|", markersize=4, markeredgewidth=0.8, zorder=3)
+    return Line2D([], [], color=INK, linewidth=0.8, label=labels["vip_interval"])

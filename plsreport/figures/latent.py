@@ -43,9 +43,20 @@ def score_points(sheets: Tables) -> tuple[np.ndarray, pd.Series]:
     return np.column_stack([train["t1"], sheets["Y_Scores"]["u1"]]), train["set"]
 
 
+def t2_ellipse(training_scores: np.ndarray, limit: float) -> np.ndarray:
+    """The points whose T² on the two components equals `limit`."""
+    angles = np.linspace(0, 2 * np.pi, 241)
+    return np.column_stack([np.cos(angles), np.sin(angles)]) * np.sqrt(limit * training_scores.var(axis=0, ddof=1))
+
+
 def score_figure(sheets: Tables, labels: Labels) -> Figure:
     figure, (panel,) = new_figure()
-    symbols = plot_sets(panel, *score_points(sheets), labels)
+    points, sets = score_points(sheets)
+    symbols = plot_sets(panel, points, sets, labels)
+    parameters = sheets["Parameters"].set_index("parameter")["value"]
+    if "t2_ellipse" in parameters:
+        outline = t2_ellipse(points[sets == "train"], float(parameters["t2_ellipse"]))
+        symbols += panel.plot(*outline.T, label=labels["t2_limit"], gid="ellipse", color=INK, linewidth=1.1)
     cross_at_origin(panel)
     panel.set_xlabel(component_label(sheets, labels, "t", 1))
     panel.set_ylabel(labels["u1"] if has_one_component(sheets) else component_label(sheets, labels, "t", 2))

@@ -54,6 +54,11 @@ def true_minus(number: str) -> str:
     return number.replace("-", "−")
 
 
+def fit_text(r2: float) -> str:
+    """An R² or Q², which has no lower bound."""
+    return true_minus(f"{r2:.3f}" if r2 > -10 else f"{r2:.3g}")
+
+
 def power_of_ten(value: float) -> str:
     """2500000 as 2.5×10⁶."""
     digits, exponent = f"{value:.8e}".split("e")

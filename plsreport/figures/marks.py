@@ -34,6 +34,20 @@ def set_symbol(name: str, label: str) -> Line2D:
     return Line2D([], [], linestyle="none", markersize=5, markeredgewidth=0.7, label=label, **SET_MARKERS[name])
 
 
+def wide_symbol(label: str, colour: str, alpha: float) -> Line2D:
+    """How a filled area appears in a legend."""
+    return Line2D([], [], color=colour, alpha=alpha, linewidth=6, solid_capstyle="butt", label=label)
+
+
+def note(label: str) -> Line2D:
+    """A legend entry that stands for no mark."""
+    return Line2D([], [], linestyle="none", label=label)
+
+
+def bin_count(n: int) -> int:
+    return int(np.clip(2 * n ** (1 / 3), 5, 40))
+
+
 def marker_size(n: int) -> float:
     return float(np.interp(np.log10(n), [1.5, 3.3], [5, 2.4]))
 

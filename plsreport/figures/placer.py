@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.transforms import Affine2D
 
 from plsreport.figures.layout import panel_inches
 from plsreport.figures.lettering import short_name, text_width
@@ -52,8 +53,9 @@ def name_points(panel: Axes, points: np.ndarray, names: Sequence[object], obstac
     Call this after `arrange`, which gives the panel its size.
     """
     size = panel_inches(panel)
-    origin, span = panel.viewLim.p0, panel.viewLim.size
-    anchors, clutter = (points - origin) / span * size, (obstacles - origin) / span * size
+    to_inches = panel.transScale + panel.transLimits + Affine2D().scale(*size)
+    to_data = to_inches.inverted()
+    anchors, clutter = to_inches.transform(points), to_inches.transform(obstacles)
     gaps = np.repeat(NAME_GAPS, len(NAME_ANGLES))
     directions = np.tile(np.column_stack([np.cos(NAME_ANGLES), np.sin(NAME_ANGLES)]), (len(NAME_GAPS), 1))
     # What a name must not touch: the named points, then also the names and lines already placed.
@@ -74,11 +76,11 @@ def name_points(panel: Axes, points: np.ndarray, names: Sequence[object], obstac
         )
         cost = gaps + 0.15 * np.sqrt(hidden.sum(axis=1)) + crossings.any(axis=0) * (gaps > gaps[0])
         best = np.argmin(np.where(free, cost, np.inf))
-        x, y = centres[best] / size * span + origin
+        x, y = to_data.transform(centres[best])
         backing = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.3}
         panel.text(x, y, text, size=SMALL_SIZE, ha="center", va="center", bbox=backing, zorder=5)
         if gaps[best] > gaps[0]:
-            ends = leaders[[0, -1], best] / size * span + origin
+            ends = to_data.transform(leaders[[0, -1], best])
             panel.plot(*ends.T, color=GREY, linewidth=0.5, scalex=False, scaley=False)
         taken = np.vstack([taken, centres[best], leaders[:, best]])
         taken_halves = np.vstack([taken_halves, half, np.full((len(leaders), 2), 0.01)])

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from plsreport.figures.layout import arrange, new_figure
-from plsreport.figures.marks import marker_size, plot_set, plot_sets, shown_responses
+from plsreport.figures.marks import bin_count, marker_size, plot_set, plot_sets, shown_responses
 from plsreport.figures.style import BLUE, PAGE_WIDTH, REFERENCE_LINE, Labels, Tables
 from plsreport.figures.thinning import MOST_POINTS, evenly_spaced
 
@@ -41,7 +41,7 @@ def residual_figure(sheets: Tables, labels: Labels) -> Figure:
 
 def plot_histogram(panel: Axes, residuals: np.ndarray) -> None:
     """With the normal curve of the same mean and standard deviation."""
-    counts, edges = np.histogram(residuals, bins=int(np.clip(2 * len(residuals) ** (1 / 3), 5, 40)))
+    counts, edges = np.histogram(residuals, bins=bin_count(len(residuals)))
     panel.stairs(counts, edges, fill=True, color=BLUE, alpha=0.45, linewidth=0)
     deviation = residuals.std(ddof=1)
     if deviation > 0:  # an exact fit has no curve

@@ -7,7 +7,7 @@ from matplotlib.lines import Line2D
 
 from plsreport.figures.layout import arrange, new_figure
 from plsreport.figures.lettering import short_name
-from plsreport.figures.marks import shown_responses
+from plsreport.figures.marks import shown_responses, wide_symbol
 from plsreport.figures.style import (
     BLUE,
     GREEN,
@@ -71,5 +71,4 @@ def plot_error(panel: Axes, counts: np.ndarray, error: np.ndarray, se: np.ndarra
     panel.fill_between(counts, error - se, error + se, color=GREY, alpha=0.25, linewidth=0)
     panel.plot(counts, error, color=INK, marker="o", markersize=3.5, gid="error")
     lowest = panel.axhline(error.min(), color=RED, linewidth=0.9, linestyle=":", label=labels["lowest"])
-    band = Line2D([], [], color=GREY, alpha=0.25, linewidth=6, solid_capstyle="butt", label=labels["band"])
-    return [band, lowest]
+    return [wide_symbol(labels["band"], GREY, 0.25), lowest]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
 import matplotlib.style
@@ -60,6 +61,8 @@ RC_SETTINGS: dict[str, Any] = {
     "legend.handletextpad": 0.5,
     "legend.columnspacing": 1.5,
 }
+# matplotlib's settings are global, so threads take turns to draw.
+STYLE_LOCK = RLock()
 
 
 def font_families(cjk_font: Path | None) -> list[str]:
@@ -76,5 +79,5 @@ def font_families(cjk_font: Path | None) -> list[str]:
 @contextmanager
 def figure_style(cjk_font: Path | None) -> Iterator[None]:
     """Our settings over matplotlib's defaults. The user's own come back afterwards."""
-    with matplotlib.style.context(["default", RC_SETTINGS, {"font.family": font_families(cjk_font)}]):
+    with STYLE_LOCK, matplotlib.style.context(["default", RC_SETTINGS, {"font.family": font_families(cjk_font)}]):
         yield
