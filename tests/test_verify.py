@@ -6,6 +6,7 @@ import shutil
 import zipfile
 from itertools import chain
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -14,6 +15,8 @@ from support import FAST, HOSTILE, cli, make_table, only, python, rehash
 import plsreport
 from plsreport import grid, limits
 from plsreport.bundle.checksums import files_under
+
+C_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0"}
 
 
 @pytest.fixture
@@ -252,3 +255,91 @@ def test_what_is_no_bundle(tmp_path):
     for path in (tmp_path, tmp_path / "data.csv", tmp_path / "absent"):
         with pytest.raises(plsreport.InputError, match="manifest"):
             plsreport.verify(path)
+
+
+@pytest.fixture(scope="module")
+def chinese(tmp_path_factory):
+    """Made in the C locale, where Python's own encoding for file names is ASCII."""
+    folder = tmp_path_factory.mktemp("chinese")
+    make_table(n=15, p=3).rename(columns={"y1": "产量"}).to_csv(folder / "数据.csv", index=False)
+    options = ["--y", "产量", "--lang", "zh", "--permutations", 0, "--dpi", 50, "--out", "结果"]
+    result = cli("run", "数据.csv", *options, cwd=folder, env=C_LOCALE)
+    assert result.returncode == 0, result.stderr
+    return folder / "结果"
+
+
+def test_a_chinese_bundle_verifies_in_the_c_locale(chinese):
+    assert cli("verify", chinese, env=C_LOCALE).returncode == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_zip_that_does_not_mark_the_encoding_of_its_names(chinese, tmp_path, encoding):
+    path, stand_ins = tmp_path / "by hand.zip", {}
+    with zipfile.ZipFile(path, "w") as zipped:
+        for number, name in enumerate(files_under(chinese)):
+            stored = f"结果/{name}".encode(encoding)
+            stand_in = f"{number}@".rjust(len(stored), "@")  # zipfile marks every name that is not ASCII
+            stand_ins[stand_in.encode()] = stored
+            zipped.write(chinese / name, stand_in)
+    content = path.read_bytes()
+    for stand_in, stored in stand_ins.items():
+        content = content.replace(stand_in, stored)
+    path.write_bytes(content)
+    result = plsreport.verify(path)
+    assert result, result
+    assert not result.layers[0].notes
+
+
+@pytest.mark.parametrize("names", [["parameter", "n"], ["parameter", "value"]])
+def test_columns_named_as_those_of_the_sheets(tmp_path, names):
+    table = (make_table(n=15, p=1) * [1, 1e20]).set_axis(names, axis=1)
+    result = plsreport.verify(plsreport.analyze(table, y=names[0], permutations=0).save(tmp_path / "out", **FAST))
+    assert result, result
+
+
+@pytest.mark.parametrize("ids", [[*map(str, range(1199)), "unknown"], range(1200)])
+def test_long_sheets_whose_samples_look_like_numbers(tmp_path, monkeypatch, ids):
+    monkeypatch.setattr(grid, "MOST_CELLS", 500)
+    monkeypatch.setattr(grid, "ROWS_KEPT", 100)
+    table = make_table(n=1200, p=3).assign(id=ids)
+    table.loc[1000:, "y1"] = None
+    result = plsreport.verify(plsreport.analyze(table, y="y1", id="id", permutations=0).save(tmp_path / "out", **FAST))
+    assert result, result
+
+
+def test_large_values_do_not_hide_a_change_to_small_ones(tmp_path):
+    table = make_table(n=20, p=3) * [1, 1e9, 1e-9, 1]
+    table.loc[2, ["x1", "x2"]] = None
+    a = plsreport.analyze(table, y="y1", scale="center", missing="mean", permutations=0)
+    folder = a.save(tmp_path / "out", **FAST)
+    assert plsreport.verify(folder)
+    cells = {
+        "Parameters": f"B{list(a['Parameters']['parameter']).index('tolerance') + 2}",
+        "Preprocess_Info": f"F{list(a['Preprocess_Info']['column']).index('x2') + 2}",
+        "Scaling": "E2",
+    }
+    for sheet, cell in cells.items():
+        scale_cell(folder, sheet, cell, 2)
+    assert {place.split(": ")[1] for place in failures(folder)["numbers"]} == {"!".join(at) for at in cells.items()}
+
+
+def test_nearly_collinear_predictors_verify_with_another_blas_kernel(tmp_path):
+    random, place = np.random.default_rng(0), np.linspace(0, 1, 80)
+    amounts, bands = random.normal(size=(60, 25)), np.exp(-((place - np.linspace(0, 1, 25)[:, None]) ** 2) / 0.05)
+    table = pd.DataFrame(amounts @ bands + 1e-7 * random.normal(size=(60, 80))).add_prefix("x")
+    table = table.assign(y1=amounts[:, 3] + 0.01 * random.normal(size=60), y2=amounts[:, 9])
+    folder = plsreport.analyze(table, y=["y1", "y2"], components=20, permutations=0).save(tmp_path / "out", **FAST)
+    result = cli("verify", folder, env={"OPENBLAS_CORETYPE": "Prescott"})
+    assert result.returncode == 0, result.stdout
+
+
+def test_added_and_removed_parts_of_the_workbook_are_listed(copy):
+    book = openpyxl.load_workbook(only(copy, "*.xlsx"))
+    book.copy_worksheet(book["VIP"]).title = "VIP final"
+    del book["Y_Scores"]
+    book["Predictions"].delete_cols(7)
+    book.save(only(copy, "*.xlsx"))
+    edit_json(copy / "manifest.json", lambda manifest: manifest["sheets"].remove("Y_Scores"))
+    added, absent, _ = plsreport.verify(copy).layers[2].notes
+    assert added.endswith(": VIP final")
+    assert set(absent.split(": ")[1].split(", ")) == {"Y_Scores", "Predictions.cv_predicted"}

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -40,6 +41,9 @@ class Archive:
             raise InputError("not_a_bundle", path=self.name, exists=True)
         with self.blamed(MANIFEST):
             self.manifest = Manifest.parse(self.text(MANIFEST), self.name)
+        for name in self.manifest.contents:
+            if name not in self and _is_inside(name) and (stored := _garbled_forms(name) & self._entries.keys()):
+                self._entries[name] = self._entries.pop(min(stored))
 
     @property
     def names(self) -> list[str]:
@@ -103,6 +107,12 @@ class Archive:
         if len(homes) != 1:
             raise InputError("not_a_bundle", path=self.name, exists=True)
         return {name.removeprefix(homes[0]): name for name in names if name.startswith(homes[0])}
+
+
+def _garbled_forms(name: str) -> set[str]:
+    """How a name is listed once Finder or a Chinese Windows has zipped it: with no mark of its encoding."""
+    forms = {name, unicodedata.normalize("NFD", name)}  # macOS stores accents apart from their letters
+    return forms | {form.encode(code, "replace").decode("cp437") for form in forms for code in ("utf-8", "gbk")}
 
 
 def _is_inside(name: str) -> bool:

@@ -10,7 +10,11 @@ import pandas as pd
 ALLOWED_DIFFERENCE = 1e-7
 # How NIPALS stopped depends on rounding, and is no part of the result.
 NOT_COMPARED = ("iterations", "last_change")
-IN_RESPONSE_UNITS = "coefficient se lower upper rmse mae bias rmsecv sep observed predicted residual cv_predicted"
+IN_RESPONSE_UNITS = (
+    "coefficient se lower upper rmse mae bias rmsecv sep observed predicted residual cv_predicted half_width"
+)
+# One wild value, such as the R² of a far-off test set, must not loosen the check of the others in its column.
+WITHOUT_UNITS = "r2 r2_adj q2 t2 vip pooled_error"
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,8 @@ def largest_difference(archived: pd.DataFrame, fresh: pd.DataFrame, scaling: pd.
         if column not in archived:
             return Difference(np.inf, column=column)
         old, new = archived[column], fresh[column]
+        if column == "sample" and not old.dtype.kind == new.dtype.kind == "i":
+            old, new = _as_names(old), _as_names(new)
         (old_numbers, old_texts), (new_numbers, new_texts) = _numbers_and_texts(old), _numbers_and_texts(new)
         unit = np.fmax(np.abs(new_numbers), _natural_unit(fresh, column, new_numbers, scaling))
         sizes = np.nan_to_num(np.abs(old_numbers - new_numbers) / np.fmax(unit, 1e-300), nan=np.inf)
@@ -40,6 +46,13 @@ def largest_difference(archived: pd.DataFrame, fresh: pd.DataFrame, scaling: pd.
         if sizes[row] > worst.size:
             worst = Difference(float(sizes[row]), row, column, old.iloc[row], new.iloc[row])
     return worst
+
+
+def _as_names(samples: pd.Series) -> pd.Series:
+    """A table in CSV does not say whether the sample 12 is a number or a text."""
+    codes, cells = pd.factorize(samples)
+    names = [f"{cell:.0f}" if pd.api.types.is_number(cell) and cell % 1 == 0 else cell for cell in cells.tolist()]
+    return pd.Series(np.array([*names, np.nan], dtype=object)[codes], dtype=object)
 
 
 def _numbers_and_texts(column: pd.Series) -> tuple[np.ndarray, Any]:
@@ -55,8 +68,16 @@ def _natural_unit(sheet: pd.DataFrame, column: str, numbers: np.ndarray, scaling
     """What a number near zero is measured against, so that no result escapes by being in small units."""
     deviation = dict(zip(scaling["variable"], scaling["sd"], strict=True))
     if "response" in sheet and column in IN_RESPONSE_UNITS.split():
-        per = sheet["variable"].map(deviation).fillna(1.0).to_numpy(float) if "variable" in sheet else 1.0
-        return sheet["response"].map(deviation).to_numpy(float) / per
+        unit = sheet["response"].map(deviation).to_numpy(float)
+        if "standardized" not in sheet:
+            return unit
+        # With nearly collinear predictors, the rounding error of the largest coefficient reaches all the others.
+        largest = sheet["standardized"].abs().groupby(sheet["response"]).transform("max").to_numpy(float)
+        return unit * np.fmax(largest, 1) / sheet["variable"].map(deviation).fillna(1.0).to_numpy(float)
     if list(sheet.columns) == list(scaling.columns):
-        return sheet["sd"].to_numpy(float)
-    return 1.0 if "parameter" in sheet else np.fmax.reduce(np.abs(numbers))
+        return 0.0 if column == "divisor" else sheet["sd"].to_numpy(float)
+    if column == "value" and "step" in sheet:  # what filled a predictor's gaps
+        return sheet["column"].map(deviation).to_numpy(float)
+    if column == "value" and "parameter" in sheet:
+        return (sheet["parameter"] == "headline_r2").to_numpy(float)
+    return 1.0 if column in WITHOUT_UNITS.split() else np.fmax.reduce(np.abs(numbers))

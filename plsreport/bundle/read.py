@@ -4,8 +4,10 @@ import io
 import json
 import tomllib
 import zipfile
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import Any
 
 import pandas as pd
 from python_calamine import CalamineWorkbook
@@ -24,7 +26,10 @@ from plsreport.templating import BUILT_IN
 from plsreport.words import FALLBACK
 
 # A workbook has one kind of number. These columns are whole numbers again once read.
-_WHOLE = ("sample", "rank", "n", "component", "components", "iterations", "permutations", "figure", "formula")
+_WHOLE = (
+    *("sample", "rank", "n", "component", "components", "iterations", "figure", "formula"),
+    *("permutation", "permutations", "fold", "df"),
+)
 
 
 def read_spec(archive: Archive) -> Spec:
@@ -40,18 +45,22 @@ def read_spec(archive: Archive) -> Spec:
             raise ValueError(str(error)) from error
 
 
-def read_workbook(archive: Archive) -> dict[str, pd.DataFrame]:
-    """The sheets as the workbook shows them, where a long one is cut short."""
+def open_workbook(archive: Archive) -> CalamineWorkbook:
     name = archive.manifest.files.workbook
     with archive.blamed(name):
         content = io.BytesIO(archive.read(name))
         with zipfile.ZipFile(content) as zipped:
             check_expansion(zipped, name)
         content.seek(0)
-        book = CalamineWorkbook.from_filelike(content)
+        return CalamineWorkbook.from_filelike(content)
+
+
+def read_workbook(archive: Archive, book: CalamineWorkbook) -> dict[str, pd.DataFrame]:
+    """The sheets as the workbook shows them, where a long one is cut short."""
+    with archive.blamed(archive.manifest.files.workbook):
         titles = [title for title in book.sheet_names if title in SHEETS]
         sheets = {title: book.get_sheet_by_name(title, load_merged_cells=False) for title in titles}
-        return {title: _typed(frame_from_rows(each.to_python(skip_empty_area=False))) for title, each in sheets.items()}
+        return {title: _typed(title, each.to_python(skip_empty_area=False)) for title, each in sheets.items()}
 
 
 def long_table_files(archive: Archive) -> dict[str, str]:
@@ -76,11 +85,12 @@ def read_inputs(archive: Archive, spec: Spec) -> tuple[Dataset, Design]:
     return replace(dataset, name=Dataset.safe_name(PurePosixPath(name).stem)), design
 
 
-def _typed(frame: pd.DataFrame) -> pd.DataFrame:
+def _typed(sheet: str, rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
+    frame = frame_from_rows(rows)
     for name in frame.columns.intersection(_WHOLE):
-        if frame[name].dtype.kind == "f" and (frame[name] % 1 == 0).all():
+        if frame[name].dtype.kind == "f" and (frame[name] % 1 == 0).all() and frame[name].abs().max() < 2**53:
             frame[name] = frame[name].astype(int)
-    if "parameter" in frame:
+    if sheet == "Parameters":
         values = [int(value) if isinstance(value, float) and value % 1 == 0 else value for value in frame["value"]]
         frame["value"] = pd.Series(values, dtype=object)
     return frame

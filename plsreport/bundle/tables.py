@@ -28,7 +28,7 @@ def frame_from_rows(rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
 
 def read_long_table(file: IO[bytes]) -> pd.DataFrame:
     """A sheet that was too long for the workbook, from `tables/`."""
-    text_types = dict.fromkeys(NAME_COLUMNS, object)
+    text_types = dict.fromkeys((*NAME_COLUMNS, "flag", "direction"), object)
     table = pd.read_csv(file, dtype=text_types, keep_default_na=False, na_values=[""])
     for name in table.columns.intersection(NAME_COLUMNS):
         codes, texts = pd.factorize(table[name].fillna(""))

@@ -1,5 +1,6 @@
 """The command line. Nothing heavy is imported until a command runs, so that `--help` answers at once."""
 
+import os
 import sys
 
 import click
@@ -24,6 +25,9 @@ def commands() -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # In the C locale Python cannot name a Chinese file or column, and it takes UTF-8 mode only as it starts.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     speak_utf8()
     try:
         commands(prog_name="plsreport")

@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import Any
 
 import pandas as pd
+from python_calamine import CalamineWorkbook
 
 from plsreport.bundle.archive import Archive
-from plsreport.bundle.read import read_long_tables, read_spec, read_workbook
+from plsreport.bundle.read import open_workbook, read_long_tables, read_spec, read_workbook
 from plsreport.spec import Spec
 from plsreport.verification.outcome import Finding
 from plsreport.words import Words
@@ -27,8 +28,12 @@ class Case:
         return read_spec(self.archive)
 
     @cached_property
+    def book(self) -> CalamineWorkbook:
+        return open_workbook(self.archive)
+
+    @cached_property
     def workbook(self) -> dict[str, pd.DataFrame]:
-        return read_workbook(self.archive)
+        return read_workbook(self.archive, self.book)
 
     @cached_property
     def long_tables(self) -> dict[str, pd.DataFrame]:

@@ -1,6 +1,6 @@
 """The third layer: every numeric sheet equals a fresh computation from the archived inputs and options."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -46,22 +46,37 @@ def check_numbers(case: Case, layer: Layer) -> None:
         for file, archived, computed in pairs:
             if added := archived.columns.difference([*computed.columns, *(SHEETS[name].worded or ())]).tolist():
                 layer.findings.append(case.finding(f"{file}: {name}", "column_unexpected", column=added[0]))
-            rows = _computed_rows(archived)
-            difference = largest_difference(rows, _as_far_as(rows, _computed_rows(computed)), fresh["Scaling"])
+            rows = _computed_rows(name, archived)
+            difference = largest_difference(
+                rows, _as_far_as(name, rows, _computed_rows(name, computed)), fresh["Scaling"]
+            )
             worst = max(worst, difference.size)
             layer.findings += _findings(case, f"{file}: {name}", rows, difference)
+    if others := [name for name in case.book.sheet_names if name not in SHEETS]:
+        layer.notes.append(case.words("note.other_sheets", names=others))
+    if absent := list(_absent(fresh, stored)):
+        layer.notes.append(case.words("note.absent", names=absent))
     if layer.passed:
         layer.notes.append(case.words("note.tolerance", worst=f"{worst:.0e}", allowed=f"{ALLOWED_DIFFERENCE:.0e}"))
 
 
-def _computed_rows(sheet: pd.DataFrame) -> pd.DataFrame:
+def _absent(fresh: Mapping[str, pd.DataFrame], stored: Mapping[str, pd.DataFrame]) -> Iterator[str]:
+    """The sheets and columns that the bundle lacks. Nothing in it can prove that they were never there."""
+    for name, sheet in fresh.items():
+        if name not in stored:
+            yield name
+        else:
+            yield from (f"{name}.{column}" for column in sheet if column not in stored[name])
+
+
+def _computed_rows(name: str, sheet: pd.DataFrame) -> pd.DataFrame:
     """Without the rows about reading the original file, which is not archived."""
-    return sheet[sheet["stage"] != "reading"] if list(sheet.columns[:2]) == ["stage", "step"] else sheet
+    return sheet[sheet["stage"] != "reading"] if name == "Preprocess_Info" else sheet
 
 
-def _as_far_as(archived: pd.DataFrame, fresh: pd.DataFrame) -> pd.DataFrame:
+def _as_far_as(name: str, archived: pd.DataFrame, fresh: pd.DataFrame) -> pd.DataFrame:
     """Without the columns and parameters that releases later than the bundle's have added."""
-    if list(fresh.columns) == ["parameter", "value"]:
+    if name == "Parameters":
         fresh = fresh[fresh["parameter"].isin(archived["parameter"])]
     return fresh[fresh.columns.intersection(archived.columns)]
 
