@@ -10,4 +10,4 @@ Mask = NDArray[np.bool_]
 
 def column_squares(matrix: Array) -> Array:
     """The sum of squares of each column."""
-    return np.einsum("ij,ij->j", matrix, matrix)
+    return np.einsum("i...,i...->...", matrix, matrix)

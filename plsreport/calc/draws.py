@@ -1,12 +1,13 @@
 """The random permutations and resamples. A seed gives the same ones whatever the block size or NumPy version."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from plsreport.calc.arrays import Array, Rows
 from plsreport.calc.folds import random_stream
+from plsreport.calc.work import slices
 
 # Saved analyses are replayed from their seed, so this number is part of the format and never changes.
 SHUFFLE_UP_TO = 5_000
@@ -44,17 +45,37 @@ class Permutations:
     def __len__(self) -> int:
         return len(self.step)
 
-    def sources(self, rows: Rows) -> Rows:
-        """The rows that these rows take their responses from, (rows, permutations)."""
+    def of(self, y: Array, rows: Rows) -> Array:
+        """The responses that these rows get, (rows, permutations, q)."""
+        return self.prepared(y)(rows)
+
+    def prepared(self, y: Array) -> Callable[[Rows], Array]:
+        """`of` for one Y and many sets of rows."""
         units = self.units
-        donors = self.table.take(self.start[units.of_row[rows], None] + self.step)
-        if len(units.sizes) == len(units.of_row):
-            return units.members.take(donors)
-        return units.members.take(units.starts[donors] + units.place[rows, None] % units.sizes[donors])
+
+        def places(rows: Rows) -> Rows:
+            return self.start[units.of_row[rows], None] + self.step
+
+        def of_groups(rows: Rows) -> Array:
+            donors = self.table.take(places(rows))
+            return y.take(units.members[units.starts[donors] + units.place[rows, None] % units.sizes[donors]], axis=0)
+
+        if len(units.sizes) < len(units.of_row):
+            return of_groups
+        in_table_order = y.take(units.members.take(self.table), axis=0)
+        return lambda rows: in_table_order.take(places(rows), axis=0)
 
 
-def unpermuted(n: int) -> Permutations:
-    return Permutations(Units.of(n, None), np.arange(n), np.arange(n), np.zeros(1, dtype=np.intp))
+def permutation_source(units: Units, total: int, seed: int) -> Callable[[int], Iterator[Permutations]]:
+    """Every fold reads the same permutations. They are drawn once if they are few enough to keep, else each time."""
+    size = len(units.sizes)
+    if size > max(SHUFFLE_UP_TO, total) or size * total > 10_000_000:
+        return lambda block: draw_permutations(units, total, seed, block)
+    drawn = next(draw_permutations(units, total, seed, total))
+    return lambda block: (
+        Permutations(units, drawn.table[some.start * size : some.stop * size], drawn.start, drawn.step[: _size(some)])
+        for some in slices(total, block)
+    )
 
 
 def draw_permutations(units: Units, total: int, seed: int, block: int) -> Iterator[Permutations]:
@@ -74,11 +95,14 @@ def draw_permutations(units: Units, total: int, seed: int, block: int) -> Iterat
         yield Permutations(units, table, start, turns[first : first + block])
 
 
-def draw_resamples(units: Units, total: int, seed: int, block: int) -> Iterator[Array]:
+def draw_resamples(units: Units, blocks: Iterable[int], seed: int) -> Iterator[Array]:
     """Blocks of bootstrap resamples, (resamples, n): how many times each row was drawn."""
     random, size = random_stream(seed, "bootstrap"), len(units.sizes)
-    for first in range(0, total, block):
-        count = min(block, total - first)
+    for count in blocks:
         drawn = random.randint(size, size=(count, size), dtype=np.int32) + size * np.arange(count)[:, None]
         times = np.bincount(drawn.ravel(), minlength=count * size).reshape(count, size)
         yield times.take(units.of_row, axis=1).astype(float)
+
+
+def _size(some: slice) -> int:
+    return some.stop - some.start

@@ -1,83 +1,169 @@
-"""Fitting and resampling of one data set."""
+"""Fitting and resampling of one data set. Every result equals that of plain NIPALS refits."""
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 
 from plsreport.calc.arrays import Array, Rows
-from plsreport.calc.draws import Units, draw_permutations, draw_resamples
+from plsreport.calc.draws import Units, draw_resamples, permutation_source
+from plsreport.calc.fits import Fits, OneFit
+from plsreport.calc.forms import Form, Forms
 from plsreport.calc.model import Model, Recipe, refit
-from plsreport.calc.results import Bootstrap, Nested, PermutationTest, Progress, Rule, silent
-from plsreport.calc.validation import CrossValidation, ErrorCurve, gather, refit_each_fold
+from plsreport.calc.one_fit import kernel_refit
+from plsreport.calc.permuting import Permuting
+from plsreport.calc.results import Bootstrap, Nested, PermutationTest, Progress, part_of, silent
+from plsreport.calc.subsets import LeftOut, Parts, Resampled, passes_of
+from plsreport.calc.validation import CrossValidation, ErrorCurve
+from plsreport.calc.work import in_parallel, slices
 
-__all__ = ["Bootstrap", "Engine", "Nested", "PermutationTest", "Progress", "Rule"]
+Block = TypeVar("Block", LeftOut, Resampled)
 
 
 class Engine:
     def __init__(self, x: Array, y: Array, recipe: Recipe) -> None:
-        self.x, self.y, self.recipe = x, y, recipe
+        self.x, self.y, self.recipe = np.ascontiguousarray(x), np.ascontiguousarray(y), recipe
+        # Subsets can share their sums only while they all see the same X, which filling gaps from their own rows ends.
+        has_gaps = recipe.missing != "drop" and np.isnan(x).any()
+        self.forms = None if has_gaps else Forms(self.x, self.y, recipe.scale)
 
     def fit(self, count: int, algorithm: str = "kernel") -> Model:
-        return refit(self.x, self.y, self.recipe, count)
+        return (refit if algorithm == "nipals" else kernel_refit)(self.x, self.y, self.recipe, count)
 
     def cross_validate(self, folds: Sequence[Rows], count: int, progress: Progress = silent) -> CrossValidation:
-        progress(0.0)
-        return gather(self.y, folds, refit_each_fold(self.x, self.y, self.recipe, folds, count), count)
+        passes, done = passes_of(folds, len(self.y)), 0
+        held_out = np.empty((len(passes), len(self.y), count + 1, self.y.shape[1]))
+
+        def predict(fits: Fits, block: LeftOut) -> Array:
+            return fits.predict(self.x, block.held_out)
+
+        for repeat, parts in enumerate(passes):
+            for block, predicted in self._leaving_out(parts, np.arange(len(parts))[:, None], count, predict):
+                held_out[repeat, block.held_out] = predicted.transpose(0, 3, 1, 2)
+                progress((done := done + len(block)) / len(folds))
+        return CrossValidation(self.y, held_out.swapaxes(1, 2))
 
     def jackknife(self, folds: Sequence[Rows], count: int) -> Array:
-        repeats = sum(map(len, folds)) // len(self.y)
-        coefs = np.array([self._without(fold, count).coef for fold in folds])
-        return np.sqrt(np.mean([(len(b) - 1) * b.var(axis=0) for b in np.split(coefs, repeats)], axis=0))
+        """The standard errors of the coefficients, (p, q), from their spread over the folds."""
+        variances = []
+        for parts in passes_of(folds, len(self.y)):
+            origin, total, squares = None, 0.0, 0.0
+            for _, coef in self._leaving_out(parts, np.arange(len(parts))[:, None], count, lambda fits, _: fits.coef()):
+                origin = coef[0] if origin is None else origin
+                coef = coef - origin
+                total, squares = total + coef.sum(axis=0), squares + (coef**2).sum(axis=0)
+            variances.append(np.maximum(squares - total**2 / len(parts), 0) * (1 - 1 / len(parts)))
+        return np.sqrt(np.mean(variances, axis=0))  # (34)
 
-    def nested(self, outer: Sequence[Rows], count: int, rule: Rule, progress: Progress = silent) -> Nested:
-        errors = np.zeros((len(outer), count + 1, *self.y.shape))
-        for i, j in combinations(range(len(outer)), 2):
-            progress(i / len(outer))
-            model = self._without(np.concatenate([outer[i], outer[j]]), count)
-            for own, other in ((i, outer[j]), (j, outer[i])):
-                errors[own][:, other] = self.y[other] - model.predict_each_count(self.x[other], count)
+    def nested(self, outer: Sequence[Rows], count: int, rule: str, progress: Progress = silent) -> Nested:
+        """A fit without two folds serves twice: each of them is an inner fold of the other."""
+        parts, pairs, done = Parts(outer), np.transpose(np.triu_indices(len(outer), 1)), 0
+        sums = np.zeros((len(outer), 2, count + 1, self.y.shape[1]))
+
+        def error_sums(fits: Fits, block: LeftOut) -> Array:
+            errors = fits.predict(self.x, block.held_out)
+            errors -= self.y[block.held_out].mT[:, None]
+            errors = errors.reshape(*errors.shape[:-1], 2, -1)
+            errors *= block.is_real[:, None, None]
+            return np.stack([errors.sum(axis=-1), np.vecdot(errors, errors)]).transpose(1, 4, 0, 2, 3)
+
+        for block, found in self._leaving_out(parts, pairs, count, error_sums):
+            np.add.at(sums, block.which[:, ::-1], found)
+            progress((done := done + len(block)) / len(pairs))
+        held_out = self.cross_validate(outer, count).held_out[0]
         predicted, counts = np.empty_like(self.y), np.empty(len(outer), dtype=np.intp)
         for k, fold in enumerate(outer):
-            x, y, inner = np.delete(self.x, fold, 0), np.delete(self.y, fold, 0), np.delete(errors[k], fold, 1)
-            curve = ErrorCurve((inner**2).mean(axis=1), inner.mean(axis=1), y.var(axis=0, ddof=1), len(y))
-            counts[k] = np.clip(curve.choose(rule) if isinstance(rule, str) else rule(x, y[None])[0], 1, count)
-            predicted[fold] = self._without(fold, counts[k]).predict(self.x[fold])
+            y = np.delete(self.y, fold, axis=0)
+            # A response that is constant here cannot tell one count from another.
+            variance = np.where(np.ptp(y, axis=0) > 0, y.var(axis=0, ddof=1), np.inf)
+            curve = ErrorCurve(sums[k, 1] / len(y), sums[k, 0] / len(y), variance, len(y))
+            counts[k] = np.maximum(curve.choose(rule), 1)
+            predicted[fold] = held_out[counts[k], fold]
         return Nested(predicted, counts)
 
     def permutation_test(
         self,
         folds: Sequence[Rows],
         count: int,
-        rule: Rule | None,
+        rule: str | None,
         permutations: int,
         seed: int,
         groups: Rows | None = None,
         progress: Progress = silent,
     ) -> PermutationTest:
-        rows = np.arange(len(self.y))
-        drawn = draw_permutations(Units.of(len(rows), groups), permutations, seed, 1)
-        q2, counts = np.empty(permutations + 1), np.full(permutations + 1, count)
-        for b in range(permutations + 1):
-            progress(b / permutations)
-            y = self.y[next(drawn).sources(rows)[:, 0]] if b else self.y
-            curve = Engine(self.x, y, self.recipe).cross_validate(folds, count).curve
-            if rule is not None:
-                counts[b] = np.clip(curve.choose(rule) if isinstance(rule, str) else rule(self.x, y[None])[0], 1, count)
-            q2[b] = curve.q2[counts[b]].mean()
-        return PermutationTest(float(q2[0]), q2[1:], counts[1:])
+        """With a `rule`, each permutation chooses its own count, of at most `count`."""
+        n = len(self.y)
+        draw, passes = permutation_source(Units.of(n, groups), permutations, seed), passes_of(folds, n)
+        job = Permuting(self.x, self.y, self.recipe, count, permutations, draw)
+        sums = np.zeros((2, permutations, count + 1, self.y.shape[1]))
+        for repeat, parts in enumerate(passes):
+            sums += job.errors(parts, self.forms, part_of(progress, repeat, len(passes)))
+        sums /= n * len(passes)
+        variance = self.y.var(axis=0, ddof=1)
+        if groups is not None and np.ptp(np.bincount(groups)):  # unequal groups repeat some responses and omit others
+            blocks = (each.of(self.y, np.arange(n)) for each in draw(max(1, 1_000_000 // self.y.size)))
+            variance = np.concatenate([y.var(axis=0, ddof=1) for y in blocks])[:, None]
+        q2, _ = _statistic(self.cross_validate(folds, count).curve, rule)
+        return PermutationTest(float(q2), *_statistic(ErrorCurve(sums[1], sums[0], variance, n), rule))
 
     def bootstrap(
         self, count: int, resamples: int, seed: int, groups: Rows | None = None, progress: Progress = silent
     ) -> Bootstrap:
-        coef, vip = [], []
-        for times in draw_resamples(Units.of(len(self.y), groups), resamples, seed, 1):
-            rows = np.repeat(np.arange(len(self.y)), times[0].astype(int))
-            model = refit(self.x[rows], self.y[rows], self.recipe, count)
-            coef.append(model.coef)
-            vip.append(model.vip)
-            progress(len(coef) / resamples)
-        return Bootstrap(np.array(coef), np.array(vip))
+        (n, p), q, done = self.x.shape, self.y.shape[1], 0
+        forms = self.forms.choose(resamples, count) if self.forms else []
+        runs = slices(resamples, forms[0].block if forms else 1)
+        numbers = [np.arange(some.start, some.stop) for some in runs]
+        blocks = map(Resampled, draw_resamples(Units.of(n, groups), map(len, numbers), seed), numbers)
+        coef, vip = np.empty((resamples, p, q)), np.empty((resamples, p))
 
-    def _without(self, fold: Rows, count: int) -> Model:
-        return refit(np.delete(self.x, fold, axis=0), np.delete(self.y, fold, axis=0), self.recipe, count)
+        def estimates(fits: Fits, _: Resampled) -> Array:
+            return np.concatenate([fits.coef().mT, fits.vip()[:, None]], axis=1)
+
+        for block, found in self._fit_all(blocks, len(runs), forms, count, estimates):
+            coef[block.numbers], vip[block.numbers] = found[:, :q].mT, found[:, q]
+            progress((done := done + len(block)) / resamples)
+        return Bootstrap(coef, vip)
+
+    def _leaving_out(
+        self, parts: Parts, which: Rows, count: int, ask: Callable[[Fits, LeftOut], Array]
+    ) -> Iterator[tuple[LeftOut, Array]]:
+        forms = self.forms.choose(len(which), count, parts, which.shape[1]) if self.forms else []
+        runs = slices(len(which), forms[0].block if forms else 1)
+        return self._fit_all((LeftOut.of(parts, which[some]) for some in runs), len(runs), forms, count, ask)
+
+    def _fit_all(
+        self, blocks: Iterable[Block], total: int, forms: list[Form], count: int, ask: Callable[[Fits, Block], Array]
+    ) -> Iterator[tuple[Block, Array]]:
+        """What `ask` finds for every subset, from the first form that can vouch for it, or else from its own refit."""
+
+        def answers(block: Block, forms: list[Form]) -> Iterator[tuple[Block, Array]]:
+            for some in slices(len(block), forms[0].block if forms else 1):
+                piece = block if some == slice(0, len(block)) else block.take(some)
+                fits = forms[0].fit(piece, count) if forms else self._refit(piece.times[0], count)
+                found, is_safe = ask(fits, piece), fits.is_safe
+                del fits
+                if is_safe.all():
+                    yield piece, found
+                    continue
+                if is_safe.any():
+                    yield piece.take(is_safe), found[is_safe]
+                yield from answers(piece.take(~is_safe), forms[1:])
+
+        @np.errstate(all="ignore")  # what overflows belongs to subsets that are fitted again
+        def work(block: Block) -> list[tuple[Block, Array]]:
+            return list(answers(block, forms))
+
+        for answered in in_parallel(work, blocks, total, forms[0].cost / 100 if forms else self.x.size):
+            yield from answered
+
+    def _refit(self, times: Array, count: int) -> OneFit:
+        rows = np.repeat(np.arange(len(times)), times.astype(np.intp))
+        return OneFit(kernel_refit(self.x[rows], self.y[rows], self.recipe, count), count)
+
+
+@np.errstate(all="ignore")
+def _statistic(curve: ErrorCurve, rule: str | None) -> tuple[Array, Rows]:
+    """Q² averaged over the responses, at the count that the rule chooses or else at the last."""
+    q2 = curve.q2.mean(axis=-1)
+    counts = np.maximum(curve.choose(rule), 1) if rule else np.full(q2.shape[:-1], q2.shape[-1] - 1)
+    return np.take_along_axis(q2, counts[..., None], axis=-1)[..., 0], counts

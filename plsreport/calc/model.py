@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from plsreport.calc.arrays import Array, column_squares
 from plsreport.calc.nipals import Components, nipals
-from plsreport.calc.scaling import CONSTANT_BELOW, Scaling, fill_gaps, learn_fill, learn_scaling
+from plsreport.calc.scaling import Scaling, fill_gaps, learn_fill, learn_scaling
 
 
 @dataclass(frozen=True)
@@ -98,8 +98,7 @@ class Model:
         return np.sqrt(len(weights) * (weights**2 @ explained) / explained.sum())  # (15)
 
     def _share_of(self, scaling: Scaling, loadings: Array) -> Array:
-        total = (self.n - 1) * np.sum((scaling.deviation * scaling.factor) ** 2)
-        return self.components.score_squares * column_squares(loadings) / total
+        return self.components.score_squares * column_squares(loadings) / scaling.total(self.n)
 
 
 def refit(x: Array, y: Array, recipe: Recipe, count: int) -> Model:
@@ -107,6 +106,5 @@ def refit(x: Array, y: Array, recipe: Recipe, count: int) -> Model:
     fill = learn_fill(x, recipe.missing)
     x = fill_gaps(x, fill)
     x_scaling, y_scaling = learn_scaling(x, recipe.scale), learn_scaling(y, recipe.scale)
-    rounding = len(x) * (CONSTANT_BELOW * x_scaling.mean * x_scaling.factor) ** 2
-    components = nipals(x_scaling.apply(x), y_scaling.apply(y), count, rounding)
+    components = nipals(x_scaling.apply(x), y_scaling.apply(y), count, len(x) * x_scaling.rounding)
     return Model(len(x), fill, x_scaling, y_scaling, components)

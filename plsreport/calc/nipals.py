@@ -36,10 +36,11 @@ class Components:
         return Components(*(part[..., :count] for part in vars(self).values()))
 
 
-def sign_of(weights: Array) -> float:
-    """The sign that makes the weight of largest magnitude positive. Of tied weights, the first decides."""
+def sign_of(weights: Array) -> Array:
+    """The sign that makes the weight of largest magnitude in a row positive. Of tied weights, the first decides."""
     sizes = np.abs(weights)
-    return float(np.sign(weights[np.argmax(sizes >= sizes.max() * (1 - 1e-9))]))
+    largest = np.argmax(sizes >= sizes.max(axis=-1, keepdims=True) * (1 - 1e-9), axis=-1)
+    return np.sign(weights[largest] if weights.ndim == 1 else weights[np.arange(len(weights)), largest])
 
 
 def nipals(x: Array, y: Array, count: int, rounding: Array) -> Components:

@@ -10,12 +10,14 @@ from plsreport.calc.validation import TIED_WITHIN
 
 # Told the fraction done. It may raise to cancel the work.
 Progress = Callable[[float], None]
-# "onesigma" or "min"; or a function from training rows' X (n, p) and several Y (B, n, q) to B component counts.
-Rule = str | Callable[[Array, Array], Rows]
 
 
 def silent(_: float) -> None:
     """The progress report of a caller who wants none."""
+
+
+def part_of(progress: Progress, part: int, parts: int) -> Progress:
+    return lambda done: progress((part + done) / parts)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Filling gaps, centring and scaling: formula (3), or (29) and (30). All of it is learned from training rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,16 +15,32 @@ SCALE_POWER = {"autoscale": 1.0, "pareto": 0.5, "center": 0.0}
 
 @dataclass(frozen=True)
 class Scaling:
-    """What is learned about each column of X, or of Y."""
+    """What is learned about each column of X, or of Y. Leading axes hold the scalings of several sets of rows."""
 
     mean: Array
     deviation: Array  # with n - 1 in the denominator; 0 for a constant column
     divisor: Array  # what the centred column is divided by; 0 for a constant column
 
-    @property
+    @cached_property
     def factor(self) -> Array:
         """1 / divisor, and 0 for a constant column, which then has no weight in the model."""
         return np.divide(1.0, self.divisor, out=np.zeros_like(self.divisor), where=self.divisor > 0)
+
+    @property
+    def rounding(self) -> Array:
+        """The variance of each scaled column that rounding of the raw values could account for."""
+        return (CONSTANT_BELOW * self.mean * self.factor) ** 2
+
+    def total(self, n: Array | int) -> Array:
+        """The sum of squares of the n scaled rows that this was learned from."""
+        spread = self.deviation * self.factor
+        return (n - 1) * np.vecdot(spread, spread)
+
+    def of_columns(self, columns: slice) -> "Scaling":
+        return Scaling(self.mean[..., columns], self.deviation[..., columns], self.divisor[..., columns])
+
+    def of_rows(self, sets: Mask | int) -> "Scaling":
+        return Scaling(self.mean[sets], self.deviation[sets], self.divisor[sets])
 
     def apply(self, values: Array) -> Array:
         scaled = values - self.mean
