@@ -7,7 +7,7 @@ import numpy as np
 
 from plsreport.calc.arrays import Array, Rows
 from plsreport.calc.folds import random_stream
-from plsreport.calc.work import slices
+from plsreport.calc.work import CACHED_CELLS, slices
 
 # Saved analyses are replayed from their seed, so this number is part of the format and never changes.
 SHUFFLE_UP_TO = 5_000
@@ -99,9 +99,13 @@ def draw_resamples(units: Units, blocks: Iterable[int], seed: int) -> Iterator[A
     """Blocks of bootstrap resamples, (resamples, n): how many times each row was drawn."""
     random, size = random_stream(seed, "bootstrap"), len(units.sizes)
     for count in blocks:
-        drawn = random.randint(size, size=(count, size), dtype=np.int32) + size * np.arange(count)[:, None]
-        times = np.bincount(drawn.ravel(), minlength=count * size).reshape(count, size)
-        yield times.take(units.of_row, axis=1).astype(float)
+        times = np.empty((count, size))
+        for some in slices(count, CACHED_CELLS // size):
+            drawn = (
+                random.randint(size, size=times[some].shape, dtype=np.int32) + size * np.arange(_size(some))[:, None]
+            )
+            times[some] = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
+        yield times if np.array_equal(units.of_row, np.arange(size)) else times.take(units.of_row, axis=1)
 
 
 def _size(some: slice) -> int:

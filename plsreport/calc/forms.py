@@ -45,8 +45,9 @@ class Centred:
 
     def weighted_sums(self, times: Array) -> tuple[Array, Array]:
         first, second = times @ self.values, np.zeros((len(times), self.values.shape[1]))
-        for some in slices(len(self.values), max(CACHED_CELLS // self.values.shape[1], 128)):
-            second += times[:, some] @ self.values[some] ** 2
+        for rows in slices(len(self.values), 512):  # squared a tile at a time, which then stays in the cache
+            for columns in slices(self.values.shape[1], CACHED_CELLS // (rows.stop - rows.start)):
+                second[:, columns] += times[:, rows] @ self.values[rows, columns] ** 2
         return first, second
 
     def sums_without(self, held_out: Array) -> tuple[Array, Array]:
@@ -85,7 +86,7 @@ class Forms:
         state = (3 * count + 2 * q + 8) * p
         by_row = (count + 2 * q + 6) * p + (2 * count + 3 * q) * n
         careful = form(self.by_rows, by_row, (q + 1) * n * p, STREAMING * (2 * q - 1) * p + 3 * passes * n)
-        forms = [careful, form(self.by_weights, state + 2 * n, 2 * n * p, STREAMING * n + passes * p)]
+        forms = [careful, form(self.by_weights, state + n, 2 * n * p, STREAMING * n + passes * p)]
         room = max(n * p, BLOCK_CELLS)
         if parts and p * p <= room:
             own = (passes + 2 * STREAMING * held_out) * p
@@ -139,7 +140,7 @@ class Forms:
         """Tall data, where X'X would be formed too often: two products with X for each component."""
         x, times = self._centred[0].values, subsets.times
         n, x_scaling, x_shift, y_scaling, y_shift, is_safe = self._weighted_scaling(times)
-        runs, y = slices(len(x), max(CACHED_CELLS // len(times), 256)), self._centred[1].values
+        runs, y = slices(len(x), max(CACHED_CELLS // max(x.shape[1], len(times)), 256)), self._centred[1].values
         yx = np.zeros((len(times), y.shape[1], x.shape[1]))
         for some in runs:
             weighted = (y[some].T - y_shift[..., None]) * times[:, None, some]

@@ -36,7 +36,7 @@ class ByColumns:
         # A rotation is never shorter than its weights, except where both are rounding error.
         lengths = np.maximum(np.vecdot(self.rotation, self.rotation), self.weight_squares)
         is_large = self.score_squares > floor[..., None] * lengths
-        return (is_large | ~self.is_live).all(axis=-1)
+        return np.asarray((is_large | ~self.is_live).all(axis=-1))
 
 
 @np.errstate(all="ignore")  # an exhausted problem runs on with meaningless numbers, which are cleared at the end

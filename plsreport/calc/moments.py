@@ -21,7 +21,7 @@ class Moments:
     @classmethod
     def of(cls, x: Array, y: Array, rows: Rows | None = None) -> "Moments":
         n, p, d = len(x if rows is None else rows), x.shape[1], x.shape[1] + y.shape[1]
-        first = slice(32) if rows is None else rows[:32]
+        first = slice(8) if rows is None else rows[:8]
         origin = np.concatenate([rough_centre(x[first]), rough_centre(y[first])])
         total, scatter = np.zeros(d), np.zeros((d, d))
         for some in slices(n, max(CACHED_CELLS // d, 4 * d)):
@@ -59,4 +59,4 @@ class Moments:
 
 def rough_centre(values: Array) -> Array:
     """Near enough to the column means that no digits are lost in products about it, and exact for a constant."""
-    return values[0] + (values[:32] - values[0]).sum(axis=0) / min(len(values), 32)
+    return values[0] + (values[:8] - values[0]).sum(axis=0) / min(len(values), 8)

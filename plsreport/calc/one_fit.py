@@ -8,7 +8,6 @@ from plsreport.calc.model import Model, Recipe, refit
 from plsreport.calc.moments import Moments, rough_centre
 from plsreport.calc.nipals import Components, sign_of
 from plsreport.calc.scaling import Scaling, fill_gaps, learn_fill, learn_scaling, scaling_from
-from plsreport.calc.work import CACHED_CELLS, slices
 
 
 def kernel_refit(x: Array, y: Array, recipe: Recipe, count: int) -> Model:
@@ -47,15 +46,11 @@ def _from_rows(x: Array, y: Array, scale: str, count: int) -> tuple[Scaling, Sca
     squares = np.maximum(column_squares(moved) - n * shift**2, 0)
     x_scaling, y_scaling = scaling_from(origin + shift, np.sqrt(squares / (n - 1)), scale), learn_scaling(y, scale)
     factor, y = x_scaling.factor, y_scaling.apply(y)
-    blocks = [moved[some] for some in slices(n, max(CACHED_CELLS // x.shape[1], 4))]
 
     def times_xx(r: Array) -> Array:
-        r = r[0] * factor
-        centre, total = shift @ r, np.zeros(len(r))
-        for block in blocks:  # each is still in the cache for its second product
-            total += (block @ r - centre) @ block
-        total *= factor
-        return total[None]
+        scores = moved @ (r[0] * factor)
+        scores -= scores.sum() / n
+        return (scores @ moved * factor)[None]
 
     found = by_columns(times_xx, y.T @ moved * factor, count, x_scaling.total(n), y_scaling.total(n))
     return x_scaling, y_scaling, found
