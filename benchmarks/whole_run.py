@@ -20,7 +20,9 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
 
-    print("| shape | baseline, s | plsreport, s | ratio | goal | peak MB |\n|---|--:|--:|--:|--:|--:|")
+    print(
+        "| shape | baseline, s | plsreport, s | ratio | goal | every default on | peak MB |\n|---|--:|--:|--:|--:|--:|--:|"
+    )
     for shape in arguments.shapes:
         with tempfile.TemporaryDirectory() as scratch:
             n, p, q, _ = SHAPES[shape]
@@ -30,15 +32,14 @@ def main() -> None:
                     write_csv(make_frame(n, p, q), Path(scratch, "t.csv")),
                     ",".join(f"y{k + 1}" for k in range(q)),
                 )
-            ours = [*PLSREPORT, "run", data, "--y", y, "--out", Path(scratch, "ours"), "--overwrite", "--cv", "kfold"]
-            ours += ["--permutations", "0"]
+            ours = [*PLSREPORT, "run", data, "--y", y, "--out", Path(scratch, "ours"), "--overwrite"]
             theirs = [sys.executable, arguments.baseline, data, y, Path(scratch, "theirs")]
             # The baseline takes minutes on tall data, so there it runs once.
             baseline, _ = median_of([run_process(theirs) for _ in range(1 if shape == "tall" else arguments.runs)])
-            seconds, megabytes = median_of([run_process(ours) for _ in range(arguments.runs)])
-        cells = (
-            f"{baseline:.2f} | {seconds:.2f} | {baseline / seconds:.1f}× | {GOALS.get(shape, '–')}× | {megabytes:.0f}"
-        )
+            plain = [*ours, "--cv", "kfold", "--permutations", "0"]
+            seconds, _ = median_of([run_process(plain) for _ in range(arguments.runs)])
+            default, megabytes = median_of([run_process(ours) for _ in range(arguments.runs)])
+        cells = f"{baseline:.2f} | {seconds:.2f} | {baseline / seconds:.1f}× | {GOALS.get(shape, '–')}× | {default / seconds:.2f} | {megabytes:.0f}"
         print(f"| {shape} | {cells} |", flush=True)
 
 

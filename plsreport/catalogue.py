@@ -66,7 +66,7 @@ SHEETS = {
         SheetKind("VIP", ("vip",), _BOOTSTRAPPED),
         SheetKind("Evaluation", ("r2", "rmse", "mae", "r2_adjusted", "bias"), {"nested_cv": _has("outer_folds")}),
         SheetKind("Explained_Variance", ("x_variance", "y_variance", "cumulative_variance")),
-        SheetKind("Predictions", ("prediction",), per_sample=True),
+        SheetKind("Predictions", ("prediction",), {"nested_cv": _has("outer_folds")}, per_sample=True),
         # Its formulas are those of its figures' sheets.
         SheetKind("Charts_Index", ()),
         SheetKind("Formula_Map", ("dimensions",)),

@@ -71,7 +71,7 @@ def _validate(engine: Engine, study: Study, spec: Spec, groups: Rows | None, she
     design, count = study.design, len(study.cv.rmsecv) - 1 if study.rule else study.count
     if design.outer and study.rule:
         nested = engine.nested(design.outer, count, study.rule, stage("nesting"))
-        added |= nested_sheets(study, nested, sheets["Evaluation"])
+        added |= nested_sheets(study, nested, sheets)
     if spec.permutations:
         progress = stage("permuting")
         test = engine.permutation_test(design.folds, count, study.rule, spec.permutations, spec.seed, groups, progress)

@@ -23,7 +23,12 @@ LIMITS = {"responses": 10, "components": 20, "predictors": 10, "samples": 5}
 _ALLOWED = "1E-7"
 _METRICS = {"r2": "r2", "r2_adj": "r2_adjusted", "rmse": "rmse", "mae": "mae"}
 # For each set of Evaluation: the set of its rows in Predictions, and their column.
-_PREDICTED = {"train": ("train", "predicted"), "cv": ("train", "cv_predicted"), "test": ("test", "predicted")}
+_PREDICTED = {
+    "train": ("train", "predicted"),
+    "cv": ("train", "cv_predicted"),
+    "nested_cv": ("train", "nested_predicted"),
+    "test": ("test", "predicted"),
+}
 
 
 class _OutOfReachError(Exception):
@@ -133,8 +138,6 @@ def _metric_checks(book: _Book) -> Iterator[_Check]:
 
 
 def _metric(book: _Book, metric: str, response: Any, name: str) -> _Recipe:
-    if name not in _PREDICTED:
-        raise _OutOfReachError("not_stored")
     if name == "cv" and float(book.parameters.get("repeats", 1)) > 1:
         raise _OutOfReachError("repeated")
     (label, source), rows = _PREDICTED[name], book.rows("Predictions", "response", response)

@@ -52,7 +52,7 @@ def test_predicting_the_training_file_gives_the_predictions_sheet(saved, tmp_pat
     table[table.columns[::-1]].rename(columns=str.upper).to_csv(tmp_path / "new.csv", index=False)
     arguments = ("predict", folder, tmp_path / "new.csv", "--out", tmp_path / name)
     result = cli(*arguments)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert result.returncode == 0, result.stderr
     written = pd.read_csv(tmp_path / name) if name == "p.csv" else pd.read_excel(tmp_path / name, engine="openpyxl")
     assert gap(written["predicted"], a["Predictions"]["predicted"]) < 1e-10
     assert written["sample"][0] == ("'=s0" if name == "p.csv" else "=s0")

@@ -140,7 +140,7 @@ def test_an_outlier_is_flagged_and_kept():
     table.loc[7, "x3"] += 12 * table["x3"].std()
     a = plsreport.analyze(table, y="y1", components=3, permutations=0)
     outliers = a["Outliers"]
-    assert outliers["flag"][7] and parameters(a)["n_train"] == 200
+    assert outliers["flag"].notna()[7] and parameters(a)["n_train"] == 200
     assert outliers["t2_limit"][0] == pytest.approx(199**2 / 200 * stats.beta.ppf(0.95, 1.5, 98))
     assert outliers["t2"].sum() == pytest.approx(3 * 199)
 
@@ -160,10 +160,16 @@ def test_predict_flags_rows_unlike_the_training_data():
 
 def test_no_q_residual_is_made_of_rounding_error():
     outliers = plsreport.analyze(make_table(p=3), y="y1", components=3)["Outliers"]
-    assert (outliers["q"] == 0).all() and "q" not in "".join(outliers["flag"])
+    assert (outliers["q"] == 0).all() and "q" not in "".join(outliers["flag"].dropna())
 
 
 def test_both_algorithms_give_one_model():
     runs = {name: plsreport.analyze(make_table(q=2), y="y*", algorithm=name) for name in ("nipals", "kernel")}
     assert [parameters(a)["algorithm"] for a in runs.values()] == list(runs)
     assert gap(*(a["Coefficients"]["coefficient"] for a in runs.values())) < 1e-10
+
+
+def test_bootstrap_intervals_for_a_response_that_is_nearly_always_the_same():
+    table = make_table(n=14, p=4).assign(y1=[1.0, 2.0] + [0.0] * 12)
+    vip = plsreport.analyze(table, y="y1", bootstrap=200)["VIP"]
+    assert (vip["lower"] < vip["upper"]).all()

@@ -30,8 +30,10 @@ def percentile_interval(resampled: Array) -> Interval:
     """`resampled` has a leading axis of resamples. It is worked through in parts, since it can be large."""
     parts = np.array_split(resampled, min(max(resampled.size // 2_000_000, 1), resampled.shape[1]), axis=1)
     tails = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
-    ends = np.concatenate([np.quantile(part, tails, axis=0) for part in parts], axis=1)  # (35)
-    return Interval(np.concatenate([part.std(axis=0, ddof=1) for part in parts]), *ends)
+    # A resample whose response is constant has no VIP. The functions that skip gaps are far slower.
+    quantile, deviation = (np.nanquantile, np.nanstd) if np.isnan(resampled).any() else (np.quantile, np.std)
+    ends = np.concatenate([quantile(part, tails, axis=0) for part in parts], axis=1)  # (35)
+    return Interval(np.concatenate([deviation(part, axis=0, ddof=1) for part in parts]), *ends)
 
 
 def leverage_factor(t2: Array, n: int, count: int) -> Array:

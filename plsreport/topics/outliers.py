@@ -16,4 +16,4 @@ def outlier_sheets(study: Study) -> dict[str, pd.DataFrame]:
         "q_limit": np.full(len(q), q_limit(q[is_training])),
     }
     columns = {"sample": study.samples[kept], "set": study.sets[kept], "t2": t2, "q": q, **limits}
-    return {"Outliers": pd.DataFrame({**columns, "flag": flags(t2, q, *limits.values())})}
+    return {"Outliers": pd.DataFrame({**columns, "flag": flags(t2, q, *limits.values())}).replace({"flag": {"": None}})}

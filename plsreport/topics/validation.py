@@ -10,12 +10,15 @@ from plsreport.topics.performance import evaluation_rows
 SET_ORDER = ("train", "cv", "nested_cv", "test")
 
 
-def nested_sheets(study: Study, nested: Nested, evaluation: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def nested_sheets(study: Study, nested: Nested, sheets: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     added = evaluation_rows(study, "nested_cv", study.y[study.design.train], nested.predicted)
-    rows = pd.concat([evaluation, added], ignore_index=True)
+    rows = pd.concat([sheets["Evaluation"], added], ignore_index=True)
     order = np.lexsort((rows["set"].map(SET_ORDER.index), rows["response"].map(study.responses.index)))
     sizes = list(map(len, study.design.outer))
+    predicted = np.full(study.y.shape, np.nan)
+    predicted[study.design.train] = nested.predicted
     return {
+        "Predictions": sheets["Predictions"].assign(nested_predicted=predicted[study.kept].T.ravel()),
         "Evaluation": rows.iloc[order].reset_index(drop=True),
         "Nested_CV": pd.DataFrame({"fold": np.arange(1, len(sizes) + 1), "n": sizes, "components": nested.counts}),
     }
