@@ -20,9 +20,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
 
-    print(
-        "| shape | baseline, s | plsreport, s | ratio | goal | every default on | peak MB |\n|---|--:|--:|--:|--:|--:|--:|"
-    )
+    print("| shape | baseline, s | plsreport, s | ratio | goal | every default on | peak MB |")
+    print("|---|" + "--:|" * 6)
     for shape in arguments.shapes:
         with tempfile.TemporaryDirectory() as scratch:
             n, p, q, _ = SHAPES[shape]
@@ -39,8 +38,8 @@ def main() -> None:
             plain = [*ours, "--cv", "kfold", "--permutations", "0"]
             seconds, _ = median_of([run_process(plain) for _ in range(arguments.runs)])
             default, megabytes = median_of([run_process(ours) for _ in range(arguments.runs)])
-        cells = f"{baseline:.2f} | {seconds:.2f} | {baseline / seconds:.1f}× | {GOALS.get(shape, '–')}× | {default / seconds:.2f} | {megabytes:.0f}"
-        print(f"| {shape} | {cells} |", flush=True)
+        ratios = f"{baseline / seconds:.1f}× | {GOALS.get(shape, '–')}× | {default / seconds:.2f}"
+        print(f"| {shape} | {baseline:.2f} | {seconds:.2f} | {ratios} | {megabytes:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

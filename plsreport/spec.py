@@ -13,8 +13,9 @@ from plsreport.errors import InputError, nearest
 
 # table: a path or, from Python, the data itself.
 Kind = Literal["columns", "text", "choice", "choices", "whole", "count_or_auto", "fraction", "flag", "path", "table"]
-# reading: how to read this one file. analysis: what changes the numbers. presentation: how they are shown.
-Group = Literal["reading", "analysis", "presentation", "output"]
+# reading: how to read this one file. joining: where its responses are. analysis: what changes the numbers.
+# presentation: how they are shown.
+Group = Literal["reading", "joining", "analysis", "presentation", "output"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,17 @@ class Spec:
     )
     exclude: tuple[str, ...] = _option((), "columns", "analysis", "Columns to leave out: names, ranges or globs.")
     id: str | None = _option(None, "text", "analysis", "The column of sample labels.")
+
+    sheet: str | None = _option(None, "text", "reading", "The worksheet, by name or by number from 1.")
+    header_row: int | None = _option(
+        None, "whole", "reading", "The row of column names, from 1; 0 if there is none.", bounds=(0, 1_000_000)
+    )
+    encoding: str | None = _option(None, "text", "reading", "The encoding of a text file, such as gbk or cp1252.")
+    decimal: str | None = _option(None, "choice", "reading", "The decimal mark.", choices=(".", ","))
+    transpose: bool = _option(False, "flag", "reading", "The samples are in columns, and the variables in rows.")
+    y_file: Any = _option(None, "table", "joining", "The file that holds the responses.")
+    y_sheet: str | None = _option(None, "text", "joining", "The worksheet that holds the responses.")
+
     missing: str | None = _option(
         None,
         "choice",

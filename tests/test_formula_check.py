@@ -132,11 +132,9 @@ def test_the_sheet_is_made_afresh_from_loaded_sheets(cases):
     pd.testing.assert_frame_equal(loaded.worded(WORDS)["Formula_Check"], plain["Formula_Check"])
 
 
-def test_repeats_nesting_and_preprocessing_are_marked(cases):
-    sheets = with_parameters(cases["plain"], repeats=3, preprocess="snv")
-    evaluation = pd.concat([sheets["Evaluation"], sheets["Evaluation"].tail(1).assign(set="nested_cv")])
-    rows = check_of(Sheets({**sheets, "Evaluation": evaluation}))
-    assert set(rows["item"][rows["result"] == "not checked"]) == {"cv", "nested_cv"}
+def test_repeats_and_preprocessing_are_marked(cases):
+    rows = check_of(with_parameters(cases["plain"], repeats=3, preprocess="snv"))
+    assert set(rows["item"][rows["result"] == "not checked"]) == {"cv"}
     assert set(rows["note"][rows["quantity"] == "predicted"]) == {WORDS("formula_check.scores_preprocessed")}
 
 

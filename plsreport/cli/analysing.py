@@ -23,7 +23,7 @@ DEMO_OPTIONS = {"y": "fat", "x": "x_001:x_100", "test_size": 0.25}
 @click.option(
     "--config", type=PATH, help="Take the data and options from a TOML file, such as a bundle's analysis.toml."
 )
-@spec_options("reading", "analysis", "presentation", "output")
+@spec_options("reading", "joining", "analysis", "presentation", "output")
 def run(data: Path | None, config: Path | None, **options: Any) -> None:
     """Analyse DATA, and write the report, workbook, figures and repro script."""
     options = (read_config(config) if config else {}) | given({"data": data, **options})

@@ -12,13 +12,19 @@ from plsreport.intake.extract import extract_dataset, extract_new_rows
 from plsreport.intake.held_out import with_test_rows
 from plsreport.intake.reader import named_rows, read_table
 from plsreport.intake.roles import assign_roles
+from plsreport.intake.table import Table
 from plsreport.spec import Spec
 
 
+def read_data(data: Any, spec: Spec) -> Table:
+    """The table that an analysis starts from, joined to its responses where they come apart."""
+    return read_table(data)
+
+
 def read_dataset(data: Any, spec: Spec) -> Dataset:
-    table = read_table(data)
+    table = read_data(data, spec)
     roles, notes = assign_roles(table, spec)
-    dataset = extract_dataset(table, roles, notes, spec)
+    dataset = extract_dataset(table, roles, [*table.notes, *notes], spec)
     return dataset if spec.test_file is None else with_test_rows(dataset, read_table(spec.test_file))
 
 

@@ -17,6 +17,7 @@ class Note:
     column: str | None = None
     sample: str | None = None
     count: int | None = None
+    setting: str | None = None  # such as the encoding or the sheet
 
 
 @dataclass(frozen=True)

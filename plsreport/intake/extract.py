@@ -3,6 +3,7 @@
 import numpy as np
 
 from plsreport.errors import InputError
+from plsreport.intake.blocks import numeric_block
 from plsreport.intake.dataset import Dataset, Note, RoleColumns, Roles, unused_name
 from plsreport.intake.names import ColumnFinder, fold
 from plsreport.intake.roles import looks_like_id, split_test_rows
@@ -49,16 +50,3 @@ def extract_new_rows(table: Table, id_name: str | None, variables: list[str]) ->
         id_column = finder.one(id_name, None)
     texts = None if id_column is None else table.columns[id_column].texts
     return sample_labels(texts, len(table.row_numbers)), numeric_block(table, predictors, "x")
-
-
-def numeric_block(table: Table, indices: list[int], option: str) -> np.ndarray:
-    block = np.empty((len(table.row_numbers), len(indices)))
-    for position, index in enumerate(indices):
-        column = table.columns[index]
-        if len(column.text_rows):
-            key = "typo" if column.kind == "number" else "text_response" if option == "y" else "text_predictor"
-            raise InputError(key, option, **table.cells(index, column.text_rows))
-        if np.isinf(column.numbers).any():
-            raise InputError("infinite", option, **table.cells(index, np.flatnonzero(np.isinf(column.numbers))))
-        block[:, position] = column.numbers
-    return block

@@ -9,6 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from plsreport.intake.dataset import Note
+
 MISSING = ("", "na", "n/a", "nan", "#n/a", "null", "-", "—", "/")
 _NUMBER = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"
 # No workbook can hold these.
@@ -70,6 +72,7 @@ class Table:
     names: list[str]
     columns: list[Column]
     row_numbers: np.ndarray
+    notes: tuple[Note, ...] = ()  # how the file was read
 
     def cells(self, column: int, rows: np.ndarray) -> dict[str, object]:
         """The arguments of a message that points at some cells."""

@@ -10,7 +10,7 @@ from plsreport.calc.study import Study
 from plsreport.intake.dataset import Dataset
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 20, 50
-INFO_COLUMNS = ["stage", "step", "column", "sample", "count", "value"]
+INFO_COLUMNS = ["stage", "step", "column", "sample", "count", "value", "setting"]
 
 
 def data_sheets(dataset: Dataset, study: Study, scale: str) -> dict[str, pd.DataFrame]:
