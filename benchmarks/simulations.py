@@ -5,7 +5,7 @@ from timing import make_frame
 
 import plsreport
 
-SHAPES = ((20, 5, 1), (30, 200, 1), (60, 20, 3), (150, 40, 1))
+SHAPES = ((20, 5, 1), (30, 200, 1), (30, 8, 2), (150, 40, 1))
 DATA_SETS, NEW_ROWS = 250, 100
 
 

@@ -8,15 +8,23 @@ from plsreport.version import __version__
 
 if TYPE_CHECKING:
     from plsreport.analysis import Analysis
+    from plsreport.inspection import inspect
     from plsreport.loading import load
     from plsreport.packing import pack
     from plsreport.pipeline import analyze
     from plsreport.verification import verify
 
-__all__ = ["Analysis", "InputError", "__version__", "analyze", "load", "pack", "verify"]
+__all__ = ["Analysis", "InputError", "__version__", "analyze", "inspect", "load", "pack", "verify"]
 
 # Imported on first use, so that `plsreport --help` does not wait for numpy.
-_HOMES = {"Analysis": "analysis", "analyze": "pipeline", "load": "loading", "pack": "packing", "verify": "verification"}
+_HOMES = {
+    "Analysis": "analysis",
+    "analyze": "pipeline",
+    "inspect": "inspection",
+    "load": "loading",
+    "pack": "packing",
+    "verify": "verification",
+}
 
 
 def __getattr__(name: str) -> Any:

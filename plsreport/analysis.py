@@ -14,8 +14,9 @@ from plsreport.bundle.record import Record
 from plsreport.errors import InputError, errors_in
 from plsreport.intake import read_new_rows
 from plsreport.sheets import Sheets
-from plsreport.summary import summary_lines
-from plsreport.topics.prediction import predict_rows
+from plsreport.spec import options_in
+from plsreport.summary import remark_lines, summary_lines
+from plsreport.topics.prediction import predict_rows, stored_categories
 from plsreport.words import Words
 
 if TYPE_CHECKING:
@@ -58,8 +59,10 @@ class Analysis:
         spec = self._record.spec
         with errors_in(spec.lang), self._blame():
             variables = self.sheets["X_Weights"]["variable"].tolist()
-            samples, x = read_new_rows(data, spec.with_options(options, ("reading",)), variables)
-            return predict_rows(self.sheets, samples, x, self._words())
+            # How the training file was laid out says nothing about this one.
+            spec = spec.with_options(dict.fromkeys(options_in("reading")) | options, ("reading",))
+            rows = read_new_rows(data, spec, variables, stored_categories(self.sheets))
+            return predict_rows(self.sheets, *rows, self._words())
 
     def save(self, out: str | os.PathLike[str] | None = None, **options: Any) -> Path:
         """Write the bundle and return its folder. The keywords are the options of presentation and output."""
@@ -74,13 +77,17 @@ class Analysis:
         """The analysis in a few lines, each a heading and its text."""
         return summary_lines(self.sheets, self._words())
 
+    def remarks(self) -> list[tuple[str, str]]:
+        """The warnings and notes of the Checks sheet, and the rows that found no partner in a join."""
+        return remark_lines(self.sheets, self._words())
+
     def __repr__(self) -> str:
-        return "\n".join(f"{heading}: {text}" for heading, text in self.summary())
+        return "\n".join(f"{heading}: {text}" for heading, text in self.summary() + self.remarks())
 
     def _repr_html_(self) -> str:
         rows = "".join(
             f'<tr><th>{html.escape(heading)}</th><td style="text-align: left">{html.escape(text)}</td></tr>'
-            for heading, text in self.summary()
+            for heading, text in self.summary() + self.remarks()
         )
         evaluation = self.sheets["Evaluation"].to_html(index=False, na_rep="", float_format="{:.4g}".format)
         return f'<div class="tex2jax_ignore mathjax_ignore"><table>{rows}</table>{evaluation}</div>'

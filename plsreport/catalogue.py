@@ -18,7 +18,7 @@ class SheetKind:
     sometimes: Mapping[str, Condition] = field(default_factory=dict)
     # Rows name samples or show their values, so a public site leaves the sheet out.
     per_sample: bool = False
-    # The column of message keys, their section of words.toml, and the column that gets the wording.
+    # The column of message keys, the sections of the words that hold them, and the column that gets the wording.
     worded: tuple[str, str, str] | None = None
 
     def formulas_for(self, parameters: Parameters) -> list[Formula]:
@@ -51,7 +51,9 @@ SHEETS = {
         SheetKind("Parameters", ("dimensions", "convergence"), worded=("parameter", "parameter", "meaning")),
         SheetKind("Raw_Preview", ("dimensions",), per_sample=True),
         SheetKind("Processed_Preview", ("standardize",), _SCALED, per_sample=True),
-        SheetKind("Preprocess_Info", ("standardize",), _SCALED, per_sample=True, worded=("step", "step", "detail")),
+        SheetKind(
+            "Preprocess_Info", ("standardize",), _SCALED, per_sample=True, worded=("step", "read step", "detail")
+        ),
         SheetKind("X_Scores", ("decomposition", "x_weights", "x_scores"), per_sample=True),
         SheetKind("X_Loadings", ("decomposition", "loadings", "deflation")),
         SheetKind(
@@ -82,6 +84,8 @@ SHEETS = {
         SheetKind("Permutation_Null", ("q2", "permutation")),
         SheetKind("Outliers", ("t2", "t2_limit", "q_residual", "q_limit"), per_sample=True),
         SheetKind("Prediction_Interval", ("prediction_interval",)),
+        SheetKind("Categories", ("indicator",)),
+        SheetKind("Checks", ("correlation", "cook"), per_sample=True, worded=("check", "check", "detail")),
         # It reads the other sheets, and stays last.
         SheetKind(
             "Formula_Check",

@@ -14,6 +14,7 @@ from plsreport.planning import cv_design, groups_of
 from plsreport.progress import stage
 from plsreport.sheets import Sheets
 from plsreport.spec import Spec
+from plsreport.topics.checks import check_sheets
 from plsreport.topics.data import data_sheets
 from plsreport.topics.model import model_sheets
 from plsreport.topics.outliers import outlier_sheets
@@ -35,7 +36,7 @@ def compute(dataset: Dataset, design: Design, spec: Spec) -> Sheets:
     sheets |= _add_intervals(engine, study, spec, groups, sheets)
     sheets |= prediction_interval_sheets(study, sheets["Evaluation"]) | outlier_sheets(study)
     sheets |= overview_sheets(dataset, study, spec, cv_design(spec, len(design.train)), groups, sheets)
-    return Sheets(sheets)
+    return Sheets(sheets | check_sheets(dataset, study, groups, spec.max_components, sheets))
 
 
 def _conduct(dataset: Dataset, design: Design, spec: Spec) -> tuple[Study, Engine]:

@@ -29,8 +29,8 @@ def analysis_of(case: Case) -> Analysis:
         spec = case.spec.with_options({"lang": case.lang})
         sheets = Sheets(case.sheets)
         _refuse_edited_sheets(case)
-        original = f"{ORIGINALS}/{provenance.original_name}"
-        opener = partial(archive.open, original) if original in archive else None
+        is_kept = any(f"{ORIGINALS}/{name}" in archive for name in provenance.originals)
+        opener = (lambda name: archive.open(f"{ORIGINALS}/{name}")) if is_kept else None
         record = Record(
             sheets.worded(Words(spec.lang)), spec, provenance, cache(partial(read_inputs, archive, spec)), opener
         )

@@ -10,7 +10,8 @@ from plsreport.compute import compute
 from plsreport.errors import errors_in
 from plsreport.intake import read_dataset
 from plsreport.intake.dataset import Roles
-from plsreport.intake.reader import join_responses
+from plsreport.intake.frames import join_responses
+from plsreport.leaks import refuse_copies
 from plsreport.planning import plan
 from plsreport.progress import stage
 from plsreport.spec import Spec
@@ -30,6 +31,8 @@ def analyze(data: Any, y: Any = None, **options: Any) -> Analysis:
         words = Words(spec.lang, spec.templates)
         stage("reading")
         dataset = read_dataset(data, spec)
+        if not spec.x:
+            refuse_copies(dataset)
         design = plan(dataset, spec)
         sheets = compute(dataset, design, spec).worded(words)
         return Analysis(fresh_record(sheets, _spelled_out(spec, dataset.roles), dataset, design))

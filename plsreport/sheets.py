@@ -88,6 +88,9 @@ def _word_rows(name: str, frame: pd.DataFrame, words: Words) -> pd.DataFrame:
     worded = SHEETS[name].worded
     if worded is None:
         return frame
-    key_column, section, text_column = worded
+    key_column, sections, text_column = worded
     rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return frame.assign(**{text_column: [words(f"{section}.{row[key_column]}", **row) for row in rows]})
+    keys = [words.first_of(f"{section}.{name}" for section in sections.split()) for name in frame[key_column]]
+    frame = frame.drop(columns=text_column, errors="ignore")
+    frame.insert(2, text_column, [words(key, **row) for key, row in zip(keys, rows, strict=True)])
+    return frame

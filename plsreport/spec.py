@@ -119,7 +119,7 @@ class Spec:
 
     out: Path | None = _option(None, "path", "output", "The folder to write. Default: pls_<date>_<time>.")
     overwrite: bool = _option(False, "flag", "output", "Replace an earlier bundle's own, unedited files.")
-    keep_original: bool = _option(False, "flag", "output", "Also archive the data file, byte for byte.")
+    keep_original: bool = _option(False, "flag", "output", "Also archive the data files, byte for byte.")
 
     def with_options(self, options: Mapping[str, Any], groups: Iterable[Group] | None = None) -> "Spec":
         """A copy with `options` checked and applied. None restores an option's default."""
@@ -177,6 +177,8 @@ def _checked(name: str, value: Any) -> Any:
     match option.kind:
         case "columns":
             return tuple(str(each) for each in _as_list(value))
+        case "text" if name == "encoding":
+            return _encoding(value)
         case "text":
             return str(value)
         case "choice":
@@ -208,6 +210,14 @@ def _checked(name: str, value: Any) -> Any:
 
 def _as_list(value: Any) -> Iterable[Any]:
     return [value] if isinstance(value, str | numbers.Number) or not isinstance(value, Iterable) else value
+
+
+def _encoding(name: Any) -> str:
+    try:
+        "-".encode(str(name))
+    except (LookupError, ValueError) as error:
+        raise InputError("unknown_encoding", option="encoding", value=name) from error
+    return str(name)
 
 
 def _choice(name: str, value: Any) -> str:

@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateSynta
 from jinja2.sandbox import SandboxedEnvironment
 
 from plsreport.errors import InputError
+from plsreport.number_formats import format_number
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds the templates inside the package; a checkout holds them beside it.
@@ -37,7 +38,7 @@ class _Loader(FileSystemLoader):
 
 
 def environment(custom: Path | None, **settings: Any) -> SandboxedEnvironment:
-    return SandboxedEnvironment(
+    jinja = SandboxedEnvironment(
         loader=_Loader(template_folders(custom), encoding="utf-8-sig"),
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -45,6 +46,8 @@ def environment(custom: Path | None, **settings: Any) -> SandboxedEnvironment:
         keep_trailing_newline=True,
         **settings,
     )
+    jinja.filters["number"] = format_number  # reports replace it with one that records the number's cell
+    return jinja
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import re
 import sys
 import time
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
@@ -24,9 +24,17 @@ def speak_utf8() -> None:
 
 
 def print_lines(lines: list[tuple[str, str]]) -> None:
-    width = max(display_width(heading) for heading, _ in lines)
-    for heading, text in lines:
-        click.echo(f"{click.style(heading, bold=True)}{' ' * (width - display_width(heading))}  {printable(text)}")
+    for (heading, _), line in zip(lines, aligned(lines), strict=True):
+        click.echo(click.style(heading, bold=True) + line[len(heading) :])
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    rows = [list(map(printable, row)) for row in rows]
+    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
+    padded = (
+        (cell + " " * (width - display_width(cell)) for cell, width in zip(row, widths, strict=True)) for row in rows
+    )
+    return ["  ".join(cells).rstrip() for cells in padded]
 
 
 def printable(text: str) -> str:

@@ -1,7 +1,7 @@
 """Short texts in each language, from the TOML files in `templates/<lang>/`."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ class Words:
         lang: str,
         templates: Path | None = None,
         *,
-        files: tuple[str, ...] = ("words.toml", "figures.toml", "report.toml", "commands.toml"),
+        files: tuple[str, ...] = ("words.toml", "figures.toml", "report.toml", "commands.toml", "checks.toml"),
         jinja: Environment | None = None,
     ) -> None:
         folders = template_folders(templates)
@@ -54,6 +54,11 @@ class Words:
 
     def __contains__(self, key: str) -> bool:
         return key in self._texts
+
+    def first_of(self, keys: Iterable[str]) -> str:
+        """The first of these keys that has a text, or else the last."""
+        *others, last = keys
+        return next(filter(self.__contains__, others), last)
 
     def section(self, name: str) -> dict[str, str]:
         """The texts under `[name]`, as written."""

@@ -23,7 +23,11 @@ def test_text_ids_and_phone_numbers_are_left_out(table):
     a = plsreport.analyze(table, y="y1")
     assert a["X_Loadings"]["variable"].tolist() == [f"x{j}" for j in range(1, 7)]
     assert a["X_Scores"]["sample"].tolist() == list(range(0, 90, 3))
-    assert a["Preprocess_Info"].query("stage == 'reading'")["column"].tolist() == ["name", "phone", "blank"]
+    assert a["Preprocess_Info"].query("step.str.startswith('left_out')")["column"].tolist() == [
+        "name",
+        "phone",
+        "blank",
+    ]
 
 
 def test_names_become_the_id_only_when_asked(table):

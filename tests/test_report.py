@@ -9,9 +9,9 @@ from support import FAST, HOSTILE, ROOT, make_table, noise_table, program
 
 import plsreport
 from plsreport.formulas import BY_NUMBER
+from plsreport.number_formats import NUMBER, format_number
 from plsreport.report.document import compose
 from plsreport.report.marks import ANCHOR, with_html_anchors, without_claim_marks
-from plsreport.report.numbers import NUMBER, format_number
 from plsreport.spec import Spec
 from plsreport.words import Words
 

@@ -79,6 +79,8 @@ def _natural_unit(sheet: pd.DataFrame, column: str, numbers: np.ndarray, scaling
         return 0.0 if column == "divisor" else sheet["sd"].to_numpy(float)
     if column == "value" and "step" in sheet:  # what filled a predictor's gaps
         return sheet["column"].map(deviation).to_numpy(float)
+    if "check" in sheet:  # each row has a unit of its own
+        return np.where(sheet["check"] == "overfitting", sheet["response"].map(deviation).to_numpy(float), 10.0)
     if column == "value" and "parameter" in sheet:
         return (sheet["parameter"] == "headline_r2").to_numpy(float)
     return 1.0 if column in WITHOUT_UNITS.split() else np.fmax.reduce(np.abs(numbers))

@@ -20,11 +20,17 @@ def long_table_file(sheet: str) -> str:
 
 @dataclass(frozen=True)
 class Provenance:
-    """What computed the numbers, and from which file."""
+    """What computed the numbers, and from which files."""
 
     versions: dict[str, str]
     original_name: str | None
     original_sha256: str | None
+    companions: dict[str, str]  # the hash of each file of responses or test rows, by its name
+
+    @property
+    def originals(self) -> dict[str, str]:
+        is_from_file = self.original_name is not None
+        return ({str(self.original_name): str(self.original_sha256)} if is_from_file else {}) | self.companions
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,7 @@ class Manifest:
             "created": self.created.isoformat(timespec="seconds"),
             "versions": self.provenance.versions,
             "original": {"name": self.provenance.original_name, "sha256": self.provenance.original_sha256},
+            "companions": self.provenance.companions,
             "data_sha256": self.data_sha256,
             "text_columns": self.text_columns,
             "files": vars(self.files),
@@ -65,10 +72,10 @@ class Manifest:
             version = fields["format_version"]
             raise InputError("newer_format", path=bundle, version=version, known=FORMAT_VERSION, ours=__version__)
         versions = {str(name): str(version) for name, version in fields["versions"].items()}
-        original = (fields["original"][key] and str(fields["original"][key]) for key in ("name", "sha256"))
+        name, sha256 = (fields["original"][key] and str(fields["original"][key]) for key in ("name", "sha256"))
         return cls(
             datetime.fromisoformat(fields["created"]),
-            Provenance(versions, *original),
+            Provenance(versions, name, sha256, {str(key): str(value) for key, value in fields["companions"].items()}),
             str(fields["data_sha256"]),
             list(map(str, fields["text_columns"])),
             FileNames(**{role: str(name) for role, name in fields["files"].items()}),

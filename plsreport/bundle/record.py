@@ -29,19 +29,23 @@ class Record:
     provenance: Provenance
     # Functions, so that predicting from a saved bundle does not wait for its inputs to be read.
     inputs: Callable[[], tuple[Dataset, Design]]
-    open_original: Callable[[], AbstractContextManager[IO[bytes]]] | None
+    # Opens a file that `provenance` names.
+    open_original: Callable[[str], AbstractContextManager[IO[bytes]]] | None
 
 
 def fresh_record(sheets: Sheets, spec: Spec, dataset: Dataset, design: Design) -> Record:
     versions = {"plsreport": __version__, "python": platform.python_version(), **library_versions()}
-    path = dataset.path and dataset.path.absolute()
-    provenance = Provenance(versions, path.name if path else None, sha256_of(path) if path else None)
-    opener = partial(_open_bytes, path) if path else None
+    paths: dict[str, Path] = {}
+    for path in filter(None, [dataset.path, *dataset.companions]):
+        paths[f"{len(paths) + 1}_{path.name}" if path.name in paths else path.name] = path.absolute()
+    hashes, name = {name: sha256_of(path) for name, path in paths.items()}, dataset.path.name if dataset.path else None
+    provenance = Provenance(versions, name, hashes.pop(name) if name else None, hashes)
+    opener = partial(_open_bytes, paths) if paths else None
     return Record(sheets, spec, provenance, partial(_in_memory, dataset, design), opener)
 
 
-def _open_bytes(path: Path) -> IO[bytes]:
-    return path.open("rb")
+def _open_bytes(paths: dict[str, Path], name: str) -> IO[bytes]:
+    return paths[name].open("rb")
 
 
 def _in_memory(dataset: Dataset, design: Design) -> tuple[Dataset, Design]:

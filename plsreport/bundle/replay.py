@@ -14,6 +14,7 @@ from plsreport.bundle.tables import frame_from_rows, read_long_table
 from plsreport.calc.model import Recipe, refit
 from plsreport.calc.study import Design, Study, take_rows, varying_columns
 from plsreport.calc.validation import gather, refit_each_fold
+from plsreport.categories import Categories, with_indicators
 from plsreport.figures.seven import save_seven
 from plsreport.labels import sample_labels
 from plsreport.topics.model import model_sheets
@@ -30,6 +31,7 @@ class Settings:
     responses: list[str]
     id: str | None
     not_predictors: list[str]
+    categories: Categories
     scale: str
     missing: str
     components: int | None  # None: chosen by the rule in `select`
@@ -44,19 +46,22 @@ def repeat_study(folder: Path, settings: Settings) -> Study:
     # 1. Read the data, and which rows were for training, for testing and in each fold.
     table = pd.read_csv(
         folder / settings.source,
-        dtype=dict.fromkeys(settings.not_predictors, object),
+        dtype=dict.fromkeys([*settings.not_predictors, *settings.categories], object),
         keep_default_na=False,
         na_values=[""],
     )
     design = Design.from_row_lists(json.loads((folder / settings.rows).read_text(encoding="utf-8")))
     samples = sample_labels(table[settings.id].fillna("").to_numpy(object) if settings.id else None, len(table))
     predictors = table.drop(columns=settings.responses + settings.not_predictors)
-    x, y = predictors.to_numpy(float), table[settings.responses].to_numpy(float)  # (1)
+    texts = {name: table[name].fillna("").to_numpy(object) for name in settings.categories}
+    numbers = predictors.drop(columns=list(texts)).to_numpy(float)
+    names, x = with_indicators(list(predictors), numbers, texts, settings.categories)  # (1)
+    y = table[settings.responses].to_numpy(float)
 
     # 2. Drop the predictors that are constant in the training rows.
     recipe = Recipe(settings.scale, settings.missing)
     varying = varying_columns(take_rows(x, design.train), recipe)
-    x, variables = x[:, varying], list(predictors.columns[varying])
+    x, variables = x[:, varying], np.array(names, dtype=object)[varying].tolist()
     x_train, y_train = take_rows(x, design.train), y[design.train]
 
     # 3. Cross-validate, and choose the number of components: formulas (25) to (28).

@@ -24,6 +24,7 @@ INLINED = (
     "calc/validation",
     "calc/study",
     "labels",
+    "categories",
     "topics/model",
     "topics/performance",
     *(f"figures/{name}" for name in SEVEN_MODULES),

@@ -10,7 +10,7 @@ import pandas as pd
 from plsreport.labels import sample_labels
 
 # Columns of names. Their cells are text even where they look like numbers.
-NAME_COLUMNS = ("sample", "variable", "response", "column", "set", "role", "subject")
+NAME_COLUMNS = ("sample", "variable", "response", "column", "set", "role", "subject", "category", "setting")
 # In a CSV file, text that a spreadsheet would run as a formula carries a leading apostrophe.
 RUNS_AS_FORMULA = re.compile(r"(?='*[=+\-@\t\r])")
 

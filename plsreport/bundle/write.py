@@ -71,20 +71,20 @@ def _write_inputs(record: Record, names: FileNames, folder: Path) -> str:
     _write_text(folder / ROW_LISTS, "{\n" + ",\n".join(lists) + "\n}\n")
     _write_text(folder / CONFIG, tomli_w.dumps({"data": names.data, **record.spec.portable()}))
     if record.spec.keep_original:
-        _write_original(record, folder / ORIGINALS)
+        _write_originals(record, folder / ORIGINALS)
     return dataset.fingerprint()
 
 
-def _write_original(record: Record, folder: Path) -> None:
-    name = record.provenance.original_name
-    if record.open_original is None or name is None:
+def _write_originals(record: Record, folder: Path) -> None:
+    if record.open_original is None:
         raise InputError("no_original", option="keep_original")
     folder.mkdir()
-    copy = folder / Path(name).name
-    with record.open_original() as original, copy.open("wb") as file:
-        shutil.copyfileobj(original, file)
-    if sha256_of(copy) != record.provenance.original_sha256:
-        raise InputError("original_changed", option="keep_original", path=name)
+    for name, sha256 in record.provenance.originals.items():
+        copy = folder / Path(name).name
+        with record.open_original(name) as original, copy.open("wb") as file:
+            shutil.copyfileobj(original, file)
+        if sha256_of(copy) != sha256:
+            raise InputError("original_changed", option="keep_original", path=name)
 
 
 def _write_script(record: Record, words: Words, names: FileNames, folder: Path) -> None:
@@ -95,14 +95,15 @@ def _write_script(record: Record, words: Words, names: FileNames, folder: Path) 
         for source in (CJK_FONT, FONT_LICENCE):
             shutil.copyfile(source, folder / "repro_fonts" / source.name)
         font = f"repro_fonts/{CJK_FONT.name}"
-    parameters = record.sheets.parameters
+    parameters, dataset = record.sheets.parameters, record.inputs()[0]
     settings: dict[str, Any] = {
         "source": names.data,
         "rows": ROW_LISTS,
         "workbook": names.workbook,
         "responses": list(spec.y),
         "id": spec.id,
-        "not_predictors": list(record.inputs()[0].texts),
+        "not_predictors": [name for name in dataset.texts if name not in dataset.categories],
+        "categories": dataset.categories,
         "scale": spec.scale,
         "missing": spec.missing,
         "components": None if spec.components == "auto" else spec.components,

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from plsreport.cli.analysing import demo, run
+from plsreport.cli.analysing import demo, inspect, run
 from plsreport.cli.bundles import pack, predict, render, templates, verify
 from plsreport.errors import InputError
 from plsreport.terminal import printable, speak_utf8
@@ -13,7 +13,7 @@ from plsreport.version import __version__
 
 
 @click.group(
-    commands=[demo, run, verify, render, predict, pack, templates],
+    commands=[demo, run, inspect, verify, render, predict, pack, templates],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="plsreport")

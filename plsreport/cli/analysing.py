@@ -8,7 +8,7 @@ import click
 from plsreport.cli.options import PATH, given, spec_options
 from plsreport.errors import InputError, errors_in
 from plsreport.spec import OPTIONS, Spec, read_config
-from plsreport.terminal import print_lines, showing_progress
+from plsreport.terminal import print_lines, printable, showing_progress
 
 if TYPE_CHECKING:
     from plsreport.analysis import Analysis
@@ -28,6 +28,16 @@ def run(data: Path | None, config: Path | None, **options: Any) -> None:
     """Analyse DATA, and write the report, workbook, figures and repro script."""
     options = (read_config(config) if config else {}) | given({"data": data, **options})
     _analyze_and_save(options.pop("data", None), options)
+
+
+@click.command()
+@click.argument("data", type=PATH)
+@spec_options("y", "x", "exclude", "id", "reading", "joining", "missing", "group", "test_rows", "lang")
+def inspect(data: Path, **options: Any) -> None:
+    """Show how DATA is read, its columns and their roles, any problems, and a run command to start from."""
+    from plsreport import inspection
+
+    click.echo(inspection.inspect(data, **given(options)))
 
 
 @click.command()
@@ -53,6 +63,8 @@ def _analyze_and_save(data: Path | None, options: dict[str, Any], credit: str | 
             analysis: Analysis = analyze(data, **options)
             folder = analysis.save()
     print_lines([*analysis.summary(), *whereabouts(folder, words)])
+    for heading, text in analysis.remarks():
+        click.echo(printable(words("summary.remark", heading=heading, text=text)), err=True)
     if credit:
         click.echo(words(credit))
 

@@ -1,31 +1,59 @@
 """A file, DataFrame or arrays in, a Dataset out."""
 
 import os
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from plsreport.categories import Categories, with_indicators
+from plsreport.errors import InputError
 from plsreport.intake.archived import Opener, archived_table
 from plsreport.intake.dataset import Dataset
 from plsreport.intake.extract import extract_dataset, extract_new_rows
+from plsreport.intake.frames import named_rows
 from plsreport.intake.held_out import with_test_rows
-from plsreport.intake.reader import named_rows, read_table
+from plsreport.intake.joining import joined
+from plsreport.intake.names import ColumnFinder
+from plsreport.intake.reader import read_companion, read_table
 from plsreport.intake.roles import assign_roles
+from plsreport.intake.summary_rows import refuse_summary_rows
 from plsreport.intake.table import Table
+from plsreport.intake.workbooks import Workbook
 from plsreport.spec import Spec
 
 
-def read_data(data: Any, spec: Spec) -> Table:
-    """The table that an analysis starts from, joined to its responses where they come apart."""
-    return read_table(data)
-
-
 def read_dataset(data: Any, spec: Spec) -> Dataset:
-    table = read_data(data, spec)
+    table, spec = read_data(data, spec)
+    refuse_summary_rows(table)
+    dataset = dataset_of(table, spec)
+    files = (file for file in (spec.y_file, spec.test_file) if isinstance(file, Path) and file != dataset.path)
+    return replace(dataset, companions=tuple(files))
+
+
+def read_data(data: Any, spec: Spec) -> tuple[Table, Spec]:
+    """The table that an analysis starts from, joined to its responses where they come apart."""
+    if spec.y_file is None and spec.y_sheet is None:
+        return read_table(data, spec, spec.y, partial(_sheet_with_responses, spec)), spec
+    y = read_companion(data if spec.y_file is None else spec.y_file, spec, spec.y, spec.y_sheet, "y_sheet")
+    if spec.y_sheet is not None and y.origin.sheet is None:
+        raise InputError("no_sheets", "y_sheet", origin=y.origin)
+    refuse_summary_rows(y)
+    x = read_table(data, spec, spec.x, lambda book: book.holding(spec.x, "sheet", y.origin))
+    return joined(x, y, spec)
+
+
+def dataset_of(table: Table, spec: Spec) -> Dataset:
     roles, notes = assign_roles(table, spec)
     dataset = extract_dataset(table, roles, [*table.notes, *notes], spec)
-    return dataset if spec.test_file is None else with_test_rows(dataset, read_table(spec.test_file))
+    if spec.test_file is None:
+        return dataset
+    held_out = read_companion(spec.test_file, spec, dataset.roles.responses, None, "test_file")
+    refuse_summary_rows(held_out)
+    return with_test_rows(dataset, held_out)
 
 
 def read_archived(open_file: Opener, name: str, text_columns: list[str], spec: Spec) -> Dataset:
@@ -34,8 +62,27 @@ def read_archived(open_file: Opener, name: str, text_columns: list[str], spec: S
     return extract_dataset(table, *assign_roles(table, spec), spec)
 
 
-def read_new_rows(data: Any, spec: Spec, variables: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """The labels and the predictor values of rows to predict. `spec` is that of the fitted model."""
+def read_new_rows(
+    data: Any, spec: Spec, variables: list[str], categories: Categories
+) -> tuple[np.ndarray, np.ndarray, dict[str, np.ndarray]]:
+    """The labels of rows to predict, their values of the model's variables, and their text predictors.
+
+    `spec` is that of the fitted model, with the options for reading this file.
+    """
     if not isinstance(data, str | os.PathLike | pd.DataFrame):
-        data = named_rows(data, list(spec.x))
-    return extract_new_rows(read_table(data), spec.id, variables)
+        data, spec = named_rows(data, list(spec.x)), replace(spec, transpose=False)
+    source = {variable: name for name, columns in categories.items() for variable in columns.values()}
+    predictors = list(dict.fromkeys(source.get(variable, variable) for variable in variables))
+    samples, numeric, texts = extract_new_rows(read_table(data, spec, predictors), spec.id, predictors, categories)
+    return samples, with_indicators(predictors, numeric, texts, categories)[1], texts
+
+
+def _sheet_with_responses(spec: Spec, book: Workbook) -> Table:
+    """A sheet with the responses is not taken alone where a wider one, row for row, looks like their predictors."""
+    table = book.holding(spec.y, "sheet") if spec.y else book.tables()[0]
+    if spec.y and not spec.x and all(map(ColumnFinder(table).finds, spec.y)):
+        for other in table.other_sheets():
+            is_wider = other.kinds.count("number") > table.kinds.count("number")
+            if is_wider and abs(len(other) - len(table)) <= len(table) / 10:
+                raise InputError("responses_apart", origin=table.origin, other=other.origin.sheet)
+    return table

@@ -10,7 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from plsreport.intake.table import Column, Origin, Table
+from plsreport.intake.cells import cells_of_columns
+from plsreport.intake.numerals import Kind
+from plsreport.intake.table import Origin, Table
+from plsreport.intake.text_files import block_size
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -20,11 +23,18 @@ def archived_table(open_file: Opener, name: str, text_columns: list[str]) -> Tab
         names = next(csv.reader(text), [])
     types = dict.fromkeys(names, pa.float64()) | dict.fromkeys(text_columns, pa.string())
     with open_file() as file:
-        cells = pyarrow.csv.read_csv(
+        columns = pyarrow.csv.read_csv(
             file,
-            # A block must hold a whole row, and wide tables are read fastest in few blocks.
-            pyarrow.csv.ReadOptions(block_size=min(max(1 << 22, 2000 * len(names)), 1 << 30)),
+            pyarrow.csv.ReadOptions(block_size=block_size(len(names))),
             pyarrow.csv.ParseOptions(newlines_in_values=True),
             pyarrow.csv.ConvertOptions(column_types=types, null_values=[""]),
-        )
-    return Table(Origin(name), names, [Column(column) for column in cells.columns], np.arange(cells.num_rows) + 2)
+        ).columns
+    n = len(columns[0])
+    numbers, texts = np.empty((n, len(names)), order="F"), {}
+    for index, column in enumerate(columns):
+        if column.type == pa.string():
+            texts[index] = np.full(n, np.nan), np.full(n, Kind.TEXT)
+        else:
+            numbers[:, index] = column.to_numpy()
+    cells = cells_of_columns(numbers, texts, lambda index: columns[index].cast(pa.string()).fill_null("").to_pylist())
+    return Table(Origin(name), names, cells, np.arange(n) + 2, np.arange(len(names)) + 1)

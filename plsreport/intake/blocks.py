@@ -1,19 +1,32 @@
 """Columns of a Table as a matrix. A cell that cannot be read rightly stops the run."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from plsreport.errors import InputError
+from plsreport.intake.numerals import Kind
 from plsreport.intake.table import Table
 
 
 def numeric_block(table: Table, indices: list[int], option: str) -> np.ndarray:
-    block = np.empty((len(table.row_numbers), len(indices)))
-    for position, index in enumerate(indices):
-        column = table.columns[index]
-        if len(column.text_rows):
-            key = "typo" if column.kind == "number" else "text_response" if option == "y" else "text_predictor"
-            raise InputError(key, option, **table.cells(index, column.text_rows))
-        if np.isinf(column.numbers).any():
-            raise InputError("infinite", option, **table.cells(index, np.flatnonzero(np.isinf(column.numbers))))
-        block[:, position] = column.numbers
-    return block
+    for fault in faults(table, indices, option):
+        raise fault
+    return np.array(table.cells.take(columns=np.array(indices, dtype=np.intp)).numbers, order="C")
+
+
+def faults(table: Table, indices: list[int], option: str) -> Iterator[InputError]:
+    """For each of these columns that cannot be taken as numbers, why not."""
+    cells = table.cells.take(columns=np.array(indices, dtype=np.intp))
+    is_faulty = (cells.kinds.max(axis=0) >= Kind.AMBIGUOUS) | np.isinf(cells.numbers).any(axis=0)
+    for position in np.flatnonzero(is_faulty):
+        index, kinds = indices[position], cells.kinds[:, position]
+        text = "text_response" if option == "y" else "date_predictor" if table.kinds[index] == "date" else "not_numbers"
+        causes = {
+            "typo" if table.kinds[index] == "number" else text: kinds >= Kind.FAULT,
+            "other_mark": kinds == Kind.OTHER_MARK,
+            "ambiguous_number": kinds == Kind.AMBIGUOUS,
+            "infinite": np.isinf(cells.numbers[:, position]),
+        }
+        key = next(key for key, rows in causes.items() if rows.any())
+        yield InputError(key, option, **table.spots(index, np.flatnonzero(causes[key])))

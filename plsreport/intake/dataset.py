@@ -4,9 +4,12 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+
+from plsreport.categories import Categories, category_key, with_indicators
 
 
 @dataclass(frozen=True)
@@ -49,17 +52,41 @@ class Dataset:
     path: Path | None
     roles: Roles
     samples: np.ndarray
-    variables: list[str]
-    x: np.ndarray
+    numeric: np.ndarray  # the predictors that are not text
     y: np.ndarray
     texts: dict[str, np.ndarray]  # the columns that are kept as text, verbatim
     is_test: np.ndarray
     notes: list[Note]
+    companions: tuple[Path, ...] = ()  # the files of responses and of test rows
+
+    @cached_property
+    def categories(self) -> Categories:
+        used, categories = {*self.roles.responses, *self.roles.predictors, *self.texts}, {}
+        for name in (name for name in self.roles.predictors if name in self.texts):
+            first_spellings = {category_key(text): text for text in reversed(dict.fromkeys(self.texts[name])) if text}
+            spellings = [first_spellings[key] for key in sorted(first_spellings)]
+            categories[name] = {text: unused_name(f"{name}={text}", used) for text in spellings}
+            used |= set(categories[name].values())
+        return categories
+
+    @property
+    def variables(self) -> list[str]:
+        return self._expanded[0]
+
+    @property
+    def x(self) -> np.ndarray:
+        return self._expanded[1]
+
+    @cached_property
+    def _expanded(self) -> tuple[list[str], np.ndarray]:
+        return with_indicators(self.roles.predictors, self.numeric, self.texts, self.categories)
 
     def columns(self) -> dict[str, np.ndarray]:
         """Every column used, as it was read."""
-        numeric = zip([*self.roles.responses, *self.variables], [*self.y.T, *self.x.T], strict=True)
-        return self.texts | dict(numeric)
+        labels = {name: cells for name, cells in self.texts.items() if name not in self.categories}
+        numeric = iter(self.numeric.T)
+        predictors = {name: self.texts[name] if name in self.texts else next(numeric) for name in self.roles.predictors}
+        return labels | dict(zip(self.roles.responses, self.y.T, strict=True)) | predictors
 
     def fingerprint(self) -> str:
         """A hash of the names and values, which is the same however the file spelled them."""
@@ -68,7 +95,7 @@ class Dataset:
             for rows in np.array_split(block, max(block.size // 1_000_000, 1)):
                 # One spelling for every NaN and for zero.
                 hashed.update(np.where(np.isnan(rows), np.inf, rows + 0.0).astype("<f8").tobytes())
-        hashed.update(json.dumps({name: cells.tolist() for name, cells in self.texts.items()}).encode())
+        hashed.update(json.dumps({name: cells.tolist() for name, cells in self.texts.items()}, sort_keys=True).encode())
         return hashed.hexdigest()
 
     @staticmethod

@@ -1,17 +1,33 @@
 """Find the columns that an option names: by name, by first:last range or by glob."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from plsreport.errors import InputError, nearest
 from plsreport.intake.table import Table
 
+_ID_NAME = re.compile(
+    r"|#|unnamed: 0|(sample|specimen|obs|observation|case|row|record)s?([ _.-]?(id|no|nr|num|number|name|code|#))?\.?"
+    r"|id|no\.?|nr\.?|index|.*[ _.-]id|.*(编号|序号)|(样本|样品|试样)(号|名|名称|id)?"
+)
+_WHOLE = re.compile(r"^(\d+)\.0+$")
+
 
 def fold(name: str) -> str:
-    """A name as it is matched: despite letter case and stray spaces, and with 900.0 the same as 900."""
-    return re.sub(r"^(\d+)\.0+$", r"\1", " ".join(name.split()).casefold())
+    """A name as it is matched: despite letter case, width and stray spaces, and with 900.0 the same as 900."""
+    return _WHOLE.sub(r"\1", " ".join(unicodedata.normalize("NFKC", name).split()).casefold())
+
+
+def is_id_name(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(fold(name)))
+
+
+def asked_names(entries: Iterable[str]) -> set[str]:
+    """Every name that these entries of an option might mean."""
+    return {fold(name) for entry in entries for name in (entry, *re.split("[,，:：]", entry))} - {""}
 
 
 class ColumnFinder:
@@ -26,18 +42,29 @@ class ColumnFinder:
     def has(self, name: str) -> bool:
         return name in self._exact or fold(name) in self._folded
 
+    def finds(self, entry: str) -> bool:
+        """Whether every name, range and glob in an entry of an option means some column."""
+        return self.has(entry) or all(self._matches(part) for part in self._parts(entry))
+
     def one(self, name: str, option: str | None) -> int:
         found = self._exact.get(name) or self._folded.get(fold(name))
         table = self._table
         if not found:
-            hint = nearest(name, table.names)
-            raise InputError("unknown_column", option, origin=table.origin, name=name, nearest=hint, names=table.names)
+            raise InputError("unknown_column", option, origin=table.origin, name=name, **self.hints(name))
         if len(found) > 1:
-            raise InputError("duplicate_header", option, origin=table.origin, name=name, at=[i + 1 for i in found])
+            raise InputError("duplicate_header", option, origin=table.origin, name=name, at=table.column_numbers[found])
         return found[0]
 
+    def hints(self, name: str) -> dict[str, object]:
+        """Where a column that is not here may be."""
+        table = self._table
+        sheets = [other.origin.sheet for other in table.other_sheets() if ColumnFinder(other).finds(name)]
+        is_a_row = table.kinds[0] != "empty" and fold(name) in map(fold, table.texts(0))
+        return {"nearest": nearest(name, table.names), "names": table.names, "sheets": sheets, "is_a_row": is_a_row}
+
     def many(self, entries: Iterable[str], option: str) -> list[int]:
-        found = (index for entry in entries for part in self._parts(entry) for index in self._expand(part, option))
+        parts = (part for entry in entries for part in ([entry] if entry in self._exact else self._parts(entry)))
+        found = (index for part in parts for index in self._expand(part, option))
         return list(dict.fromkeys(found))
 
     def _parts(self, entry: str) -> list[str]:
@@ -54,12 +81,16 @@ class ColumnFinder:
     def _expand(self, part: str, option: str) -> Iterable[int]:
         if self.has(part):
             return [self.one(part, option)]
+        unknown = next((end for end in re.split("[:：]", part) if not self.has(end)), part)
+        return self._matches(part, option) or [self.one(unknown, option)]
+
+    def _matches(self, part: str, option: str | None = None) -> Sequence[int]:
         for colon in re.finditer("[:：]", part):
             ends = part[: colon.start()], part[colon.end() :]
             if all(map(self.has, ends)):
                 first, last = sorted(self.one(end, option) for end in ends)
                 return range(first, last + 1)
         pattern = fold(part).replace("[", "[[]")  # brackets are common in units, and rare in globs
-        matches = [index for index, name in enumerate(self._table.names) if fnmatchcase(fold(name), pattern)]
-        unknown = next((end for end in re.split("[:：]", part) if not self.has(end)), part)
-        return matches or [self.one(unknown, option)]
+        if not re.search(r"[*?]", pattern):
+            return self._folded.get(fold(part), [])
+        return sorted(index for name, at in self._folded.items() if fnmatchcase(name, pattern) for index in at)

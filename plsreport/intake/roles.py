@@ -8,16 +8,14 @@ import numpy as np
 
 from plsreport.errors import InputError
 from plsreport.intake.dataset import Note, RoleColumns
-from plsreport.intake.names import ColumnFinder, fold
-from plsreport.intake.table import Column, Table
+from plsreport.intake.names import ColumnFinder, fold, is_id_name
+from plsreport.intake.table import Table
 from plsreport.spec import Spec
 
 BLOCK_AT_LEAST = 50
-_ID_HEADER = re.compile(
-    r"|#|unnamed: 0|(sample|specimen|obs|observation|case|row|record)s?([ _.-]?(id|no|nr|num|number|name|code|#))?\.?"
-    r"|id|no\.?|nr\.?|index|.*[ _.-]id|.*(编号|序号)|(样本|样品|试样)(号|名|名称|id)?"
-)
-_AXIS_HEADER = re.compile(r"(\d+(?:\.\d+)?)[ _]?(nm|µm|μm|um|ppm|cm-1|cm\^-1|cm⁻¹|1/cm)?")
+FIRST_DATE_SERIAL = 10_000  # 1927, as spreadsheets count days
+_DATE_HEADER = re.compile(r"(.*[ _.-])?(date|datum|timestamp)|.*日期")
+_AXIS_HEADER = re.compile(r"(-?\d+(?:[.,]\d+)*(?:e[+-]?\d+)?)[ _]?(nm|μm|um|ppm|cm\^?[-−]1|1/cm)?")
 _SERIAL_HEADER = re.compile(r"(\D+)\d+")
 
 
@@ -46,14 +44,16 @@ def assign_roles(table: Table, spec: Spec) -> tuple[RoleColumns, list[Note]]:
     if spec.x:
         left_out |= dict.fromkeys(set(free) - set(named_x), "not_named")
         free = named_x
+        left_out |= {index: "unnamed" for index in free if index not in taken and not table.names[index]}
     else:
         left_out |= _left_out_by_default(table, free)
     predictors = [index for index in free if index not in left_out and index not in taken]
     if not predictors:
         raise InputError("no_predictors", option="x", origin=table.origin)
-    for index in predictors:
-        finder.one(table.names[index], "x")  # refuses a header that stands twice
-    notes = [Note(f"left_out_{left_out[index]}", table.names[index]) for index in sorted(left_out)]
+    for index in (*responses, *predictors):
+        finder.one(table.names[index], None)  # refuses a header that stands twice
+    notes = [Note(f"left_out_{left_out[index]}", table.label(index)) for index in sorted(left_out)]
+    notes += [] if id_column is None else [Note("id_column", table.label(id_column))]
     return RoleColumns(responses, predictors, id_column, test, group), notes
 
 
@@ -64,13 +64,19 @@ def split_test_rows(option: str, finder: ColumnFinder) -> tuple[str, str]:
 
 
 def looks_like_id(table: Table) -> bool:
-    numbers = table.columns[0].numbers
-    counts_rows = numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
-    return counts_rows or bool(_ID_HEADER.fullmatch(fold(table.names[0])))
+    """Whether the first column labels the samples."""
+    numbers = table.cells.numbers[:, 0]
+    is_nitric_oxide = table.names[0] == "NO" and (numbers[np.isfinite(numbers)] % 1).any()
+    return counts_rows(table, 0) or (is_id_name(table.names[0]) and not is_nitric_oxide)
+
+
+def counts_rows(table: Table, column: int) -> bool:
+    numbers = table.cells.numbers[:, column]
+    return numbers[0] in (0, 1) and np.array_equal(numbers, numbers[0] + np.arange(len(numbers)))
 
 
 def _left_out_by_default(table: Table, free: list[int]) -> dict[int, str]:
-    left_out = {index: reason for index in free if (reason := _not_a_measurement(table.columns[index]))}
+    left_out = {index: reason for index in free if (reason := not_a_measurement(table, index))}
     numeric = [index for index in free if index not in left_out]
     spectral = {index for block in _blocks(table, numeric, _axis_unit) if _is_axis(table, block) for index in block}
     if spectral:
@@ -82,14 +88,28 @@ def _left_out_by_default(table: Table, free: list[int]) -> dict[int, str]:
     return left_out
 
 
-def _not_a_measurement(column: Column) -> str | None:
-    if column.kind != "number":
-        return column.kind
-    if not np.nanmin(column.numbers) >= 1e10:
+def not_a_measurement(table: Table, column: int) -> str | None:
+    if table.kinds[column] != "number":
+        return table.kinds[column]
+    if not table.names[column]:
+        return "unnamed"
+    numbers = table.cells.numbers[:, column]
+    if numbers[0] < FIRST_DATE_SERIAL:  # spares a wide table the rest
         return None
-    values = column.numbers[np.isfinite(column.numbers)]
-    same_length = len(np.unique(np.floor(np.log10(values)))) == 1
-    return "identity_number" if same_length and (values % 1 == 0).all() and len(set(values)) == len(values) else None
+    values = numbers[np.isfinite(numbers)]
+    if not len(values) or values.min() < FIRST_DATE_SERIAL:
+        return None
+    if _DATE_HEADER.fullmatch(fold(table.names[column])):
+        return "date"
+    if values.min() < 1e10 or (values % 1).any() or len(np.unique(np.floor(np.log10(values)))) > 1:
+        return None
+    # As texts, since a float holds only 16 of an identity card's 18 digits.
+    return "identity_number" if len(set(table.texts(column)[np.isfinite(numbers)])) == len(values) else None
+
+
+def column_blocks(table: Table, columns: list[int]) -> list[list[int]]:
+    """The long runs of wavelengths or of numbered names among these columns."""
+    return _blocks(table, columns, _axis_unit) + _blocks(table, columns, _serial_prefix)
 
 
 def _blocks(table: Table, columns: list[int], family: Callable[[str], str | None]) -> list[list[int]]:

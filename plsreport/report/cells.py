@@ -12,8 +12,8 @@ from markupsafe import Markup
 from plsreport.catalogue import COLUMN_FORMULAS
 from plsreport.formulas import FORMULAS
 from plsreport.grid import cell_address
+from plsreport.number_formats import format_number
 from plsreport.report.marks import claim_mark, escape
-from plsreport.report.numbers import format_number
 from plsreport.sheets import Sheets
 
 EMPTY = Markup("–")

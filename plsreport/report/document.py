@@ -7,11 +7,11 @@ from typing import Any
 
 from markupsafe import Markup
 
+from plsreport.number_formats import probability_format
 from plsreport.report.bibliography import Bibliography
 from plsreport.report.cells import Cell, Claim, Ledger, Rows, value_of
 from plsreport.report.crossrefs import CrossReferences
 from plsreport.report.marks import escape, reflow
-from plsreport.report.numbers import probability_format
 from plsreport.sheets import Sheets
 from plsreport.spec import Spec
 from plsreport.templating import blaming_templates, environment, template_file

@@ -17,13 +17,23 @@ def data_sheets(dataset: Dataset, study: Study, scale: str) -> dict[str, pd.Data
     reading = [{"stage": "reading", **vars(note)} for note in dataset.notes]
     cleaning = [{"stage": "cleaning", **row} for row in _cleaning_steps(dataset, study, scale)]
     info = pd.DataFrame(reading + cleaning, columns=INFO_COLUMNS, dtype=object)
-    return {
+    return _category_sheets(dataset, study) | {
         "Raw_Preview": pd.DataFrame(
             {name: values[:PREVIEW_ROWS] for name, values in list(dataset.columns().items())[:PREVIEW_COLUMNS]}
         ),
         "Processed_Preview": _processed_preview(dataset, study),
         "Preprocess_Info": info.astype({"count": float, "value": float}),
     }
+
+
+def _category_sheets(dataset: Dataset, study: Study) -> dict[str, pd.DataFrame]:
+    position = {variable: j for j, variable in enumerate(dataset.variables)}
+    rows = [
+        (name, category, variable, int(np.nansum(dataset.x[study.design.train, position[variable]])))
+        for name, variables in dataset.categories.items()
+        for category, variable in variables.items()
+    ]
+    return {"Categories": pd.DataFrame(rows, columns=["column", "category", "variable", "n"])} if rows else {}
 
 
 def _processed_preview(dataset: Dataset, study: Study) -> pd.DataFrame:
@@ -36,7 +46,9 @@ def _processed_preview(dataset: Dataset, study: Study) -> pd.DataFrame:
 
 
 def _cleaning_steps(dataset: Dataset, study: Study, scale: str) -> Iterator[dict[str, Any]]:
-    yield {"step": "predictors_taken", "count": len(dataset.variables)}
+    yield {"step": "predictors_taken", "count": len(dataset.roles.predictors)}
+    for name, variables in dataset.categories.items():
+        yield {"step": "column_coded", "column": name, "count": len(variables)}
     gaps = np.isnan(dataset.x)
     for row in np.flatnonzero(study.sets == ""):
         lacking = np.flatnonzero(gaps[row])

@@ -1,5 +1,7 @@
 """Predicting new rows from the sheets alone, so that a saved analysis predicts exactly as a fresh one does."""
 
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,7 @@ from plsreport.calc.model import Model
 from plsreport.calc.nipals import Components
 from plsreport.calc.outliers import distances, flags, new_t2_limit
 from plsreport.calc.scaling import Scaling
+from plsreport.categories import Categories
 from plsreport.sheets import Sheets
 from plsreport.words import Words
 
@@ -33,15 +36,33 @@ def stored_model(sheets: Sheets) -> Model:
     return Model(int(sheets.parameters["n_train"]), x["fill"].to_numpy(float), x_scaling, y_scaling, components)
 
 
-def predict_rows(sheets: Sheets, samples: np.ndarray, x: Array, words: Words) -> pd.DataFrame:
+def stored_categories(sheets: Sheets) -> Categories:
+    """Those that the model has a column for. A category that it never met cannot be predicted."""
+    categories: dict[str, dict[str, str]] = defaultdict(dict)
+    if "Categories" in sheets:
+        table = sheets["Categories"]
+        for row in table[table["variable"].isin(sheets["X_Weights"]["variable"])].itertuples():
+            categories[str(row.column)][str(row.category)] = str(row.variable)
+    return dict(categories)
+
+
+def predict_rows(
+    sheets: Sheets, samples: np.ndarray, x: Array, texts: dict[str, np.ndarray], words: Words
+) -> pd.DataFrame:
     """One row for each response and sample. A sample that cannot be predicted stays, empty, with the reason."""
     model, responses = stored_model(sheets), sheets["Y_Loadings"]["response"].to_numpy(object)
     variables, gaps = sheets["X_Weights"]["variable"].to_numpy(object), np.isnan(x)
     # With no predictor at all, filling the gaps would pass the training mean off as a prediction.
     refused = np.logical_or(gaps.all(axis=1), (gaps & np.isnan(model.fill)).any(axis=1))
     reasons = np.full(len(x), "", dtype=object)
+    source = {variable: name for name, coded in stored_categories(sheets).items() for variable in coded.values()}
+    columns = np.array([source.get(variable, variable) for variable in variables], dtype=object)
     for row in np.flatnonzero(refused):
-        reasons[row] = words("predict.lacks", names=variables[gaps[row]][:3].tolist(), count=int(gaps[row].sum()))
+        lacking = list(dict.fromkeys(columns[gaps[row]]))
+        reasons[row] = words("predict.lacks", names=lacking[:3], count=len(lacking))
+    for name, cells in texts.items():
+        for row in np.flatnonzero(gaps[:, np.argmax(columns == name)] & (cells != "")):
+            refused[row], reasons[row] = True, words("predict.unknown_category", name=name, category=cells[row])
     predicted = np.where(refused[:, None], np.nan, model.predict(x))
     t2, q = (np.where(refused, np.nan, values) for values in distances(model, x))
     count, half_widths = model.components.count, np.full(len(responses), np.nan)

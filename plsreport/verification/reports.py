@@ -9,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
+from plsreport.number_formats import format_number
 from plsreport.report import CLAIMS_FILE
 from plsreport.report.claims import numbers_in
-from plsreport.report.numbers import format_number
 from plsreport.verification.case import Case
 from plsreport.verification.outcome import Finding, Layer
 

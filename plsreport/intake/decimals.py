@@ -1,0 +1,43 @@
+"""The decimal mark, decided once for a table."""
+
+import numpy as np
+import pyarrow as pa
+
+from plsreport.intake.cells import Cells
+from plsreport.intake.numerals import Kind, is_number, parse
+from plsreport.intake.table import column_kinds
+
+
+def evident_mark(kinds: np.ndarray) -> str | None:
+    """The mark of most of the numbers that can be read in only one way."""
+    is_numeric = column_kinds(kinds) == "number"
+    points, commas = (np.count_nonzero(kinds == kind, axis=0)[is_numeric].sum() for kind in (Kind.POINT, Kind.COMMA))
+    return "," if commas > points else "." if points else None
+
+
+def with_mark(cells: Cells, told: str | None, evident: str | None, semicolons: bool) -> Cells:
+    """The cells as one mark reads them. Those that it cannot read, or not surely, stop a run that uses them."""
+    mark, numbers, kinds = told or evident, cells.numbers, cells.kinds.copy()
+    by_comma = kinds == Kind.COMMA_OR_GROUP
+    if mark is None:
+        # 1.234 is in doubt only where something hints at a country that groups with points.
+        in_doubt = semicolons or by_comma.any()
+        kinds[by_comma | (in_doubt & (kinds == Kind.POINT_OR_GROUP))] = Kind.AMBIGUOUS
+        return Cells(numbers, kinds, cells.fetch)
+    kinds[kinds == (Kind.COMMA if mark == "." else Kind.POINT)] = Kind.OTHER_MARK
+    if mark == ",":
+        numbers = numbers.copy()
+        rows, columns = np.nonzero(by_comma | (kinds == Kind.POINT_OR_GROUP))
+        numbers[rows, columns] = parse(pa.array(cells.texts(rows, columns), pa.string()), mark)[0]
+    if told is None:
+        _doubt_lone_thousands(numbers, kinds, by_comma if mark == "." else kinds == Kind.POINT_OR_GROUP)
+    return Cells(numbers, kinds, cells.fetch)
+
+
+def _doubt_lone_thousands(numbers: np.ndarray, kinds: np.ndarray, grouped: np.ndarray) -> None:
+    """Among 1.2 and 3.45, the cell 1,234 is more likely a slip of the finger than a thousand."""
+    for column in np.flatnonzero(grouped.any(axis=0)):
+        is_grouped, sizes = grouped[:, column], np.abs(numbers[:, column])
+        others = sizes[is_number(kinds[:, column]) & ~is_grouped]
+        if len(others) and sizes[is_grouped].min() > 10 * others.max() > 0:
+            kinds[is_grouped, column] = Kind.AMBIGUOUS

@@ -1,0 +1,133 @@
+"""Responses that stand in another file or sheet, joined to the predictors' rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from plsreport.errors import InputError
+from plsreport.intake.blocks import numeric_block
+from plsreport.intake.cells import Cells
+from plsreport.intake.dataset import Note
+from plsreport.intake.names import ColumnFinder, fold, is_id_name
+from plsreport.intake.roles import counts_rows, looks_like_id, split_test_rows
+from plsreport.intake.table import Table
+from plsreport.spec import Spec
+
+
+def joined(x: Table, y: Table, spec: Spec) -> tuple[Table, Spec]:
+    """The predictors' table, with those columns of `y` that the options name. The new Spec spells out the responses."""
+    in_x, in_y = ColumnFinder(x), ColumnFinder(y)
+    responses = in_y.many(spec.y, "y")
+    if len(responses) > 1 and 0 in responses and (y.kinds[0] == "text" or looks_like_id(y)):
+        responses.remove(0)  # a glob took the ids along
+    if not responses:
+        raise InputError("no_response", option="y", names=y.names)
+    numeric_block(y, responses, "y")  # now, while a message can still point into its file
+    keys = _keys(x, y, responses, spec)
+    partners, notes = _partners(x, y, keys, spec)
+
+    others = [spec.id, spec.group, spec.test_rows and split_test_rows(spec.test_rows, in_y)[0]]
+    taken = responses + [in_y.one(name, None) for name in others if name and in_y.has(name) and not in_x.has(name)]
+    names = [y.names[j] for j in taken]
+    shadowed = [j for j, name in enumerate(x.names) if fold(name) in map(fold, names)]
+    kept = np.setdiff1d(np.arange(len(x.names)), shadowed)
+    notes += [Note("left_out_in_y_file", x.names[j]) for j in shadowed]
+    table = replace(
+        x,
+        names=[*(x.names[j] for j in kept), *names],
+        cells=_beside(x.cells.take(columns=kept), y.cells.take(columns=np.array(taken)), partners),
+        column_numbers=np.concatenate([x.column_numbers[kept], y.column_numbers[taken]]),
+        notes=(*x.notes, *notes),
+    )
+    return table, replace(spec, y=tuple(names[: len(responses)]))
+
+
+def _keys(x: Table, y: Table, responses: list[int], spec: Spec) -> tuple[int, int] | None:
+    """The column of ids in each table. Real labels come before columns that only count the rows."""
+    in_x, in_y = ColumnFinder(x), ColumnFinder(y)
+    left, right = (0 if looks_like_id(table) or _is_labels(table, 0) else None for table in (x, y))
+    if spec.id is not None:
+        left = in_x.one(spec.id, "id") if in_x.has(spec.id) else left
+        right = in_y.one(spec.id, "id") if in_y.has(spec.id) else right
+    else:
+        shared = [(in_x.one(name, None), j) for j, name in enumerate(y.names) if name and in_x.has(name)]
+        for i, j in shared:
+            is_key = is_id_name(y.names[j]) or _is_labels(y, j) or i == j == 0
+            if is_key and j not in responses and not (counts_rows(x, i) and counts_rows(y, j)):
+                return i, j
+    return None if left is None or right is None or right in responses else (left, right)
+
+
+def _is_labels(table: Table, column: int) -> bool:
+    return table.kinds[column] in ("text", "date") and 2 * len(set(table.texts(column))) > len(table)
+
+
+def _partners(x: Table, y: Table, keys: tuple[int, int] | None, spec: Spec) -> tuple[np.ndarray, list[Note]]:
+    """For each row of `x` its row in `y`, or -1."""
+    source = y.origin.name if spec.y_sheet is None else f"{y.origin.name} [{y.origin.sheet}]"
+    if keys is None:
+        if len(x) != len(y):
+            raise InputError("join_lengths", origin=x.origin, other=y.origin, x_rows=len(x), y_rows=len(y))
+        return np.arange(len(x)), [Note("joined_by_position", setting=source)]
+    ours, theirs = x.texts(keys[0]).tolist(), y.texts(keys[1]).tolist()
+    if ours == theirs:
+        return np.arange(len(x)), [Note("joined_by_id", setting=source, count=len(x))]
+    step, spelled = "joined_by_id", (ours, theirs)
+    if not set(ours) <= set(theirs):
+        loose = [list(map(_loosely, labels)) for labels in spelled]
+        if _count_found(*loose) > _count_found(*spelled):
+            _refuse_collisions(x, keys[0], ours, loose[0])
+            _refuse_collisions(y, keys[1], theirs, loose[1])
+            step, (ours, theirs) = "joined_loosely", loose
+    if ours == theirs:
+        return np.arange(len(x)), [Note(step, setting=source, count=len(x))]
+    if twice := [label for label, count in Counter(theirs).items() if count > 1 and label]:
+        raise InputError("join_repeats", **y.spots(keys[1], np.flatnonzero(np.array(theirs, object) == twice[0])))
+    row_of = {label: row for row, label in enumerate(theirs) if label}
+    partners = np.array([row_of.get(label, -1) for label in ours])
+    if (partners < 0).all():
+        raise InputError("join_none", origin=x.origin, other=y.origin, ours=spelled[0][:3], theirs=spelled[1][:3])
+    # Labels that are not the analysis's id may be people's names, and stay out of the bundle.
+    is_id = spec.id is not None or (keys[0] == 0 and looks_like_id(x))
+    lonely = [
+        *_lonely("no_response_row", x, np.flatnonzero(partners < 0), spelled[0] if is_id else None),
+        *_lonely("no_predictor_row", y, np.setdiff1d(np.arange(len(y)), partners), spelled[1] if is_id else None),
+    ]
+    return partners, [Note(step, setting=source, count=int((partners >= 0).sum())), *lonely]
+
+
+def _loosely(label: str) -> str:
+    return re.sub(r"(?<![\d.])0+(?=\d)", "", fold(label)).replace(" ", "")
+
+
+def _count_found(ours: list[str], theirs: list[str]) -> int:
+    return sum(map(set(theirs).__contains__, ours))
+
+
+def _refuse_collisions(table: Table, column: int, labels: list[str], loose: list[str]) -> None:
+    first: dict[str, int] = {}
+    for row, key in enumerate(loose):
+        if labels[first.setdefault(key, row)] != labels[row]:
+            raise InputError("join_collision", **table.spots(column, np.array([first[key], row])))
+
+
+def _lonely(step: str, table: Table, rows: np.ndarray, labels: list[str] | None) -> Iterator[Note]:
+    return (Note(step, sample=labels[row] if labels else None, setting=str(table.place(row))) for row in rows)
+
+
+def _beside(left: Cells, right: Cells, partners: np.ndarray) -> Cells:
+    is_lonely, width = (partners < 0)[:, None], left.kinds.shape[1]
+    right = right.take(np.maximum(partners, 0))
+
+    def fetch(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        texts = np.full(len(rows), "", dtype=object)
+        on_left, on_right = columns < width, (columns >= width) & ~is_lonely[rows, 0]
+        texts[on_left] = left.texts(rows[on_left], columns[on_left])
+        texts[on_right] = right.texts(rows[on_right], columns[on_right] - width)
+        return texts
+
+    numbers = np.hstack([left.numbers, np.where(is_lonely, np.nan, right.numbers)])
+    return Cells(numbers, np.hstack([left.kinds, np.where(is_lonely, 0, right.kinds)]), fetch)

@@ -1,0 +1,146 @@
+"""From a grid of cells to a Table: the header, and under it the rows and columns that hold data."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from plsreport.errors import InputError
+from plsreport.intake.cells import Cells, Grid
+from plsreport.intake.dataset import Note
+from plsreport.intake.decimals import evident_mark, with_mark
+from plsreport.intake.headers import HEAD_ROWS, Header, find_header, first_data_row, header_position
+from plsreport.intake.names import fold, is_id_name
+from plsreport.intake.numerals import Kind, is_number
+from plsreport.intake.table import Origin, Table, column_kinds
+from plsreport.spec import Spec
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the layout of one file depends on."""
+
+    origin: Origin
+    spec: Spec
+    wanted: Container[str]
+    separator: str | None = None  # of a text file
+
+
+def lay_out(grid: Grid, reading: Reading) -> Table:
+    grid = without_blank_rows(grid)
+    if len(grid.places) < 2:
+        raise InputError("no_table", origin=reading.origin)
+    if reading.spec.transpose:
+        return _lay_out_transposed(grid, reading)
+    header = find_header(grid, reading.origin, reading.spec.header_row, reading.wanted)
+    rows, notes = data_rows(grid, header)
+    if header.row is not None and reading.separator:
+        header = _checked_lengths(grid.take(rows), header, int(grid.lengths[header.row]), reading)
+    return table_of(grid.take(rows), replace(header, notes=header.notes + notes), reading)
+
+
+def without_blank_rows(grid: Grid) -> Grid:
+    return grid.take(np.flatnonzero(grid.cells.kinds.max(axis=1, initial=0) > Kind.MISSING))
+
+
+def data_rows(grid: Grid, header: Header) -> tuple[np.ndarray, tuple[Note, ...]]:
+    """The rows under the header, less repeats of the header and the notes at the foot."""
+    cells, rows = grid.cells, np.arange(header.body, len(grid.places))
+    notes = []
+    if header.row is not None:
+        own = cells.row(header.row)
+        alike = rows[(cells.kinds[header.body :] == cells.kinds[header.row]).all(axis=1)]
+        if (cells.kinds[header.row] == Kind.TEXT).any() and len(alike) < len(rows) / 2:
+            repeats = [row for row in alike if (cells.row(row) == own).all()]
+            rows = np.setdiff1d(rows, repeats, assume_unique=True)
+            notes += [Note("repeated_header", count=len(repeats))] if repeats else []
+    end = _end_of_data(grid.take(rows))
+    notes += [Note("foot_rows", count=len(rows) - end)] if end < len(rows) else []
+    return rows[:end], tuple(notes)
+
+
+def table_of(body: Grid, header: Header, reading: Reading, mark: str | None = None) -> Table:
+    """`mark` is the decimal mark with which some of the cells were read already."""
+    if not len(body.places):
+        raise InputError("no_table", origin=reading.origin)
+    has_name = np.array([bool(name) for name in header.names]) & (header.row is not None)
+    columns = np.flatnonzero(has_name | (body.cells.kinds.max(axis=0) > Kind.MISSING))
+    cells, told = body.cells.take(columns=columns), reading.spec.decimal
+    mark = told or mark or evident_mark(cells.kinds)
+    cells = with_mark(cells, told, mark, reading.separator == ";")
+    notes = header.notes + ((Note("decimal_comma"),) if mark == "," else ())
+    return Table(reading.origin, [header.names[j] for j in columns], cells, body.places, columns + 1, notes)
+
+
+def _lay_out_transposed(grid: Grid, reading: Reading) -> Table:
+    """Titles are cut off first. The row of sample labels, if there is one, becomes the id column."""
+    told = reading.spec.header_row
+    # The names that the options ask for are down the side, and say nothing about this row.
+    labels = None if told == 0 else header_position(grid, reading.origin, told, ())
+    top = first_data_row(grid.cells.kinds[:HEAD_ROWS]) if labels is None else labels
+    grid = grid.take(np.arange(top, len(grid.places)))
+    if reading.separator:
+        _refuse_ragged(grid, int(np.bincount(grid.lengths).argmax()), reading)
+    height, width = grid.cells.kinds.shape
+    turned = without_blank_rows(Grid(grid.cells.transposed(), np.arange(1, width + 1), np.full(width, height)))
+    reading = replace(reading, origin=replace(reading.origin, transposed=True))
+    header = find_header(turned, reading.origin, int(turned.places[0]), reading.wanted)
+    corner = header.names[0]
+    if labels is not None and not is_id_name(corner) and fold(corner) not in reading.wanted:
+        header = replace(header, names=["", *header.names[1:]])  # the corner names the variables, not the samples
+    rows, notes = data_rows(turned, header)
+    table = table_of(turned.take(rows), replace(header, notes=(Note("transposed"), *header.notes, *notes)), reading)
+    return replace(table, column_numbers=grid.places[table.column_numbers - 1])
+
+
+def _end_of_data(body: Grid) -> int:
+    """Notes under a table fill few cells, hold few numbers, and do not start as its rows do."""
+    cells, end = body.cells, len(body.places)
+    is_numeric = column_kinds(cells.kinds[:HEAD_ROWS]) == "number"
+    if not is_numeric.any():
+        return end
+    counts = np.count_nonzero(is_number(cells.kinds), axis=1)
+    last_full = int(np.flatnonzero(2 * counts > np.count_nonzero(is_numeric)).max(initial=0))
+    if last_full == end - 1:
+        return end
+    first = int(np.argmax(cells.kinds[: last_full + 1].any(axis=0)))
+    forms = set(map(_form, cells.texts(np.arange(max(last_full - HEAD_ROWS, 0), last_full + 1), first)))
+    after_gap = np.cumsum(np.diff(body.places[last_full:]) > 1) > 0
+    while end - 1 > last_full and _is_note(cells, end - 1, first, forms, after_gap[end - 2 - last_full], is_numeric):
+        end -= 1
+    return end
+
+
+def _is_note(cells: Cells, row: int, first: int, forms: set[str], after_gap: bool, is_numeric: np.ndarray) -> bool:
+    kinds = cells.kinds[row]
+    lead = int(np.argmax(kinds > Kind.MISSING))
+    if kinds[lead] != Kind.TEXT or (lead == first and _form(cells.texts(row, first)[0]) in forms):
+        return False
+    return bool(after_gap or (not is_number(kinds[is_numeric]).any() and len(kinds) > 1))
+
+
+def _form(label: str) -> str:
+    return re.sub(r"\d+", "0", label)
+
+
+def _checked_lengths(body: Grid, header: Header, length: int, reading: Reading) -> Header:
+    kinds = body.cells.kinds
+    if reading.separator != "," and len(kinds) and (body.lengths == length + 1).all() and kinds[:, length].any():
+        # R writes no header cell above its row names.
+        return replace(header, names=["", *header.names[:-1]])
+    _refuse_ragged(body, length, reading)
+    return header
+
+
+def _refuse_ragged(body: Grid, length: int, reading: Reading) -> None:
+    """A separator at the end of every row is harmless, and spreadsheets leave off a row's last empty cells."""
+    usual = np.bincount(body.lengths, minlength=1).argmax()
+    is_ragged = body.cells.kinds[:, length:].any(axis=1) | (body.lengths > max(length, usual))
+    if reading.separator == " ":
+        is_ragged |= body.lengths != length  # nothing shows which cell is the empty one
+    if is_ragged.any():
+        row = int(np.argmax(is_ragged))
+        place, cells = int(body.places[row]), int(body.lengths[row])
+        origin = replace(reading.origin, transposed=False)
+        raise InputError("ragged_row", origin=origin, row=place, cells=cells, header=length)

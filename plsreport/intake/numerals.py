@@ -1,0 +1,105 @@
+"""What a cell's text is: a number in one of its many spellings, a mark for a missing value, a date, or other text."""
+
+import re
+from enum import IntEnum
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+
+class Kind(IntEnum):
+    """In rising order: nothing, numbers, numbers that cannot be trusted, and the rest."""
+
+    BLANK = 0
+    MISSING = 1
+    NUMBER = 2  # whatever the decimal mark
+    POINT = 3  # a number only if the decimal mark is a point
+    COMMA = 4
+    POINT_OR_GROUP = 5  # 1.234
+    COMMA_OR_GROUP = 6  # 1,234
+    AMBIGUOUS = 7  # one of the last two, in a file that does not settle it
+    OTHER_MARK = 8  # written with the mark that the rest of the file does not use
+    FAULT = 9  # stands for a number, and is none: <0.01, #DIV/0!
+    DATE = 10
+    TEXT = 11
+
+
+MISSING = ("na", "n/a", "n.a.", "nan", "#n/a", "<na>", "null", "-", "–", "—", "/", ".", "?", "缺失")
+
+_WITH_POINT = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+|%)?|[1-9]\d{0,2}(,\d\d)*(,\d{3})+(\.\d*)?%?|inf)$"
+_WITH_COMMA = r"^[+-]?((\d+,?\d*|,\d+)([eE][+-]?\d+|%)?|[1-9]\d{0,2}(\.\d{3})+(,\d*)?%?|inf)$"
+# Not NFKC, which would turn 10² into 102.
+_PLAIN = (
+    {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys(map(ord, "−–‒‐‑﹣"), "-")
+    | dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " ")
+    | dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\ufeff$€£¥￥"))
+    | {ord("。"): "."}
+)
+_WORDS = {"true": "1", "false": "0", "infinity": "inf", "-infinity": "-inf", "∞": "inf", "-∞": "-inf"}
+_NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
+_IDLE = re.compile(r"^'|(?<=^[+-]) | (?=%$)")
+_GROUPED = re.compile(r"[+-]?\d{1,3}([ '’]\d{3})+([.,]\d+)?%?")
+_RULE = re.compile(r"[-=_—:+]{2,}")
+_FAULT = re.compile(r"[<>≤≥~≈]?=? ?[+-]?[\d.,]+\**|#[a-z/0]+[!?]|err:\d+|n\.?d\.?|< ?lo[dq]|未检出")
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    r"(\d{4}[-/.年]\d\d?([-/.月]\d\d?日?|月)|(19|20)\d\d-[01]\d|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?"
+    rf"|\d\d?[- ]{_MONTH}([- ,]+\d+)?|{_MONTH}[- ]\d+(, \d+)?)([ t]\d\d?:.*)?|\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?"
+)
+
+
+def is_number(kinds: np.ndarray) -> np.ndarray:
+    return (kinds >= Kind.NUMBER) & (kinds < Kind.FAULT)
+
+
+def parse(texts: pa.Array, mark: str = ".") -> tuple[np.ndarray, np.ndarray]:
+    """Each text's number, or NaN, and its Kind. One that fits both decimal marks is read with `mark`."""
+    texts = pc.utf8_trim_whitespace(texts.fill_null(""))
+    numbers, kinds = _parse_plain(texts, mark)
+    if len(odd := np.flatnonzero(kinds == Kind.TEXT)):
+        distinct = texts.take(odd).dictionary_encode()
+        spellings = [text.translate(_PLAIN).strip().lower() for text in distinct.dictionary.to_pylist()]
+        odd_numbers, odd_kinds = _parse_plain(pa.array(map(_as_plain_number, spellings), pa.string()), mark)
+        for index in np.flatnonzero(odd_kinds == Kind.TEXT):
+            odd_kinds[index] = _other_kind(spellings[index])
+        codes = distinct.indices.to_numpy()
+        numbers[odd], kinds[odd] = odd_numbers[codes], odd_kinds[codes]
+    return numbers, kinds
+
+
+def _parse_plain(texts: pa.Array, mark: str) -> tuple[np.ndarray, np.ndarray]:
+    has_point, has_comma = (_flags(pc.match_substring(texts, sign)) for sign in ".,")
+    by_point, by_comma = (_flags(pc.match_substring_regex(texts, form)) for form in (_WITH_POINT, _WITH_COMMA))
+    both, is_empty = by_point & by_comma, _flags(pc.equal(texts, ""))
+    kinds = np.select(
+        [both & has_point, both & has_comma, both, by_point, by_comma, is_empty],
+        [Kind.POINT_OR_GROUP, Kind.COMMA_OR_GROUP, Kind.NUMBER, Kind.POINT, Kind.COMMA, Kind.BLANK],
+        Kind.TEXT,
+    ).astype(np.uint8)
+    numbers = np.full(len(texts), np.nan)
+    as_point = by_point if mark == "." else by_point & ~by_comma
+    for chosen, group, decimal in ((as_point, ",", "."), (by_comma & ~as_point, ".", ",")):
+        digits = texts.filter(chosen)
+        for old, new in ((group, ""), (decimal, "."), ("%", "e-2")):
+            digits = digits if old == new else pc.replace_substring(digits, old, new)
+        numbers[chosen] = digits.cast(pa.float64()).to_numpy()
+    return numbers, kinds
+
+
+def _flags(booleans: pa.Array) -> np.ndarray:
+    return booleans.to_numpy(zero_copy_only=False)
+
+
+def _as_plain_number(text: str) -> str:
+    if negative := _NEGATIVE.fullmatch(text):
+        text = "-" + (negative[1] or negative[2]).strip()
+    text = _IDLE.sub("", _WORDS.get(text, text))
+    return re.sub("[ '’]", "", text) if _GROUPED.fullmatch(text) else text
+
+
+def _other_kind(text: str) -> Kind:
+    if text in MISSING or _RULE.fullmatch(text):
+        return Kind.MISSING
+    return Kind.DATE if _DATE.fullmatch(text) else Kind.FAULT if _FAULT.fullmatch(text) else Kind.TEXT

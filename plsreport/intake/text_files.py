@@ -1,0 +1,173 @@
+"""CSV and other separated text. Any file can be read cell by cell; the body of a tidy one is read in bulk."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO
+
+import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from plsreport.errors import InputError
+from plsreport.intake.cells import Grid, cells_of_columns, grid_of_rows
+from plsreport.intake.dataset import Note
+from plsreport.intake.decimals import evident_mark
+from plsreport.intake.headers import HEAD_ROWS, find_header
+from plsreport.intake.layout import Reading, data_rows, lay_out, table_of, without_blank_rows
+from plsreport.intake.numerals import MISSING, Kind, parse
+from plsreport.intake.table import Table, column_kinds
+from plsreport.limits import check_separators
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar"}
+_HEAD_CELLS, _FEWEST_HEAD_ROWS = 20_000, 8
+_NULLS = ["", "NaN", *MISSING, *(text.upper() for text in MISSING)]
+
+Row = tuple[int, list[str]]
+
+
+def read_text(path: Path, reading: Reading) -> Table:
+    check_separators(path)
+    sample = _telling_bytes(path)
+    encoding = reading.spec.encoding or chardet.detect(sample, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError("not_a_table", path=path)
+    try:
+        with path.open(encoding=encoding) as file:
+            separator = _separator(file)
+            file.seek(0)
+            table = _read(file, path, encoding, replace(reading, separator=separator))
+    except UnicodeError as error:
+        raise InputError("bad_encoding", "encoding", origin=reading.origin, encoding=encoding) from error
+    notes = [] if sample.isascii() else [Note("encoding", setting=encoding)]
+    notes += [] if separator == "," else [Note("separator", setting=SEPARATORS[separator])]
+    return replace(table, notes=(*notes, *table.notes))
+
+
+def _telling_bytes(path: Path) -> bytes:
+    """Digits are the same in every encoding, and a table can run for megabytes before its first other letter."""
+    with path.open("rb") as file:
+        blocks = iter(lambda: file.read(1 << 16) + file.readline(1 << 20), b"")
+        first = next(blocks, b"")
+        return next((block for block in chain([first], blocks) if not block.isascii()), first)
+
+
+def _separator(file: IO[str]) -> str:
+    from clevercsv import Detector  # slow to import, and needed for text files alone
+
+    # Its time grows with the sample, and a few lines of a spectrum are enough.
+    lines = [line[:300].rstrip("\n") for line in islice(iter(partial(file.readline, 1 << 24), ""), 60)]
+    sample = "\n".join(line + '"' * (line.count('"') % 2) for line in lines if line.strip())
+    dialect = Detector().detect(re.sub(" +", " ", sample).replace("\0", ""), delimiters=list(SEPARATORS))
+    return dialect.delimiter if dialect and dialect.delimiter in SEPARATORS else ","
+
+
+def _read(file: IO[str], path: Path, encoding: str, reading: Reading) -> Table:
+    rows, name = _rows(file, reading), reading.origin.name
+    head: list[Row] = []
+    size = 0
+    for row in rows:
+        head.append(row)
+        size += len(row[1])
+        if len(head) >= HEAD_ROWS or (size >= _HEAD_CELLS and len(head) >= _FEWEST_HEAD_ROWS):
+            if table := _read_in_bulk(head, path, encoding, reading):
+                return table
+            break
+    return lay_out(grid_of_rows(chain(head, rows), name), reading)
+
+
+def _rows(file: IO[str], reading: Reading) -> Iterator[Row]:
+    separator, lines = reading.separator or ",", []
+
+    def remembered() -> Iterator[str]:
+        for line in file:
+            lines.append(line.replace("\t", " ").strip() + "\n" if separator == " " else line)
+            yield lines[-1]
+
+    split, number = partial(csv.reader, delimiter=separator, skipinitialspace=True), 0
+    try:
+        for number, row in enumerate(split(remembered()), start=1):
+            if len(lines) > 1:
+                number -= 1
+                next(split(lines, strict=True))  # a quote that is never closed would swallow rows
+                number += 1
+            lines.clear()
+            if any(row):
+                yield number, row
+    except csv.Error as error:
+        raise InputError("open_quote", origin=reading.origin, row=number + 1) from error
+
+
+def _read_in_bulk(rows: list[Row], path: Path, encoding: str, reading: Reading) -> Table | None:
+    """The table, where the rest of the file is as tidy as its first rows promise."""
+    spec, head = reading.spec, without_blank_rows(grid_of_rows(rows, reading.origin.name))
+    if spec.transpose or reading.separator == " " or len(head.places) < _FEWEST_HEAD_ROWS:
+        return None
+    try:
+        header = find_header(head, reading.origin, spec.header_row, reading.wanted)
+    except InputError:
+        return None  # the table may start further down
+    kinds, width = head.cells.kinds[header.body :], len(header.names)
+    mark = spec.decimal or evident_mark(kinds)
+    in_doubt = mark is None and (reading.separator == ";" or (kinds == Kind.COMMA_OR_GROUP).any())
+    if in_doubt or len(kinds) < 4 or (head.lengths[header.row or 0 :] != width).any():
+        return None
+    # The first column is mostly the id, whose text is wanted.
+    is_typed = (column_kinds(kinds) == "number") & (np.arange(width) > 0)
+    start = int(head.places[header.body])
+    skipped = start - 1 + sum(cell.count("\n") for place, row in rows if place < start for cell in row)
+    read = partial(_columns, path, encoding, reading.separator, skipped, width, mark or ".")
+    try:
+        columns = read({j: pa.float64() if is_typed[j] else pa.string() for j in range(width)})
+    except pa.ArrowInvalid:
+        return None
+    texts = {j: columns[j].combine_chunks() for j in np.flatnonzero(~is_typed).tolist()}
+    if any(pc.any(pc.match_substring_regex(cells, r'[\r\n]|^ +"')).as_py() for cells in texts.values()):
+        return None
+    numbers = np.empty((len(columns[0]), width), order="F")
+    for j in np.flatnonzero(is_typed):
+        numbers[:, j] = columns[j].to_numpy()
+    cells = cells_of_columns(
+        numbers,
+        {j: parse(column) for j, column in texts.items()},
+        lambda j: (texts[j] if j in texts else read({int(j): pa.string()})[0]).to_pylist(),
+    )
+    body = without_blank_rows(Grid(cells, start + np.arange(len(numbers)), np.full(len(numbers), width)))
+    kept, notes = data_rows(body, replace(header, row=None, body=0))
+    return table_of(body.take(kept), replace(header, notes=header.notes + notes), reading, mark)
+
+
+def _columns(
+    path: Path, encoding: str, separator: str | None, skipped: int, width: int, mark: str, types: dict[int, pa.DataType]
+) -> list[pa.ChunkedArray]:
+    is_utf8 = codecs.lookup(encoding).name.startswith("utf-8")
+    with pa.OSFile(bytes(path)) as file:
+        return pyarrow.csv.read_csv(
+            file,
+            pyarrow.csv.ReadOptions(
+                skip_rows=skipped,
+                column_names=list(map(str, range(width))),
+                encoding="utf8" if is_utf8 else encoding,
+                block_size=block_size(width),
+            ),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                column_types={str(j): kind for j, kind in types.items()},
+                include_columns=list(map(str, types)),
+                null_values=_NULLS,
+                decimal_point=mark,
+            ),
+        ).columns
+
+
+def block_size(width: int) -> int:
+    """A block must hold a whole row, and wide tables are read fastest in few blocks."""
+    return min(max(1 << 22, 2000 * width), 1 << 30)

@@ -1,0 +1,63 @@
+"""Checks of the training residuals. To warn, a pattern must be both too strong to ignore and too clear for chance."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from plsreport.calc.arrays import Array, Rows
+from plsreport.calc.diagnostics import Measure, curvature, fanning, influence, serial_correlation, skewness
+from plsreport.calc.study import Study
+from plsreport.topics.checks.columns import CLASSES_UP_TO
+from plsreport.topics.checks.finding import Finding, listed, status, worst
+
+WARN_BELOW, NOTE_BELOW = 0.003, 0.02
+FEWEST_FREE_ROWS = 6
+STRONG = {"residual_skew": 1.0, "residual_curvature": 0.3, "residual_spread": 0.3, "residual_order": 0.3}
+
+
+def residual_checks(study: Study, groups: Rows | None) -> Iterator[Finding]:
+    train = study.design.train
+    observed, fitted, scores = study.y[train], study.predicted[train], study.scores[train]
+    # The residuals of an exact fit are rounding error.
+    inexact = np.flatnonzero((observed - fitted).std(axis=0) > 1e-6 * observed.std(axis=0))
+    if not len(inexact) or len(train) - study.count <= FEWEST_FREE_ROWS:
+        return
+    yield _influence(study, (observed - fitted)[:, inexact], scores)
+    judged = [k for k in inexact if len(np.unique(observed[:, k])) > CLASSES_UP_TO]
+    if groups is not None:  # replicates are one piece of evidence
+        observed, fitted, scores = (
+            pd.DataFrame(a).groupby(groups).mean().to_numpy() for a in (observed, fitted, scores)
+        )
+    if not judged or len(observed) - study.count <= FEWEST_FREE_ROWS:
+        return
+    measured = [_measures(observed[:, k], fitted[:, k], scores) for k in judged]
+    for check, measures in zip(STRONG, zip(*measured, strict=True), strict=True):
+        sizes, chances = np.array(measures).T
+        is_strong = (sizes if check == "residual_order" else np.abs(sizes)) > STRONG[check]
+        grades = sum(is_strong & (chances * len(judged) < level) for level in (WARN_BELOW, NOTE_BELOW))
+        k = worst(1e3 * grades + np.abs(sizes))
+        grade = ("ok", "note", "warning")[np.asarray(grades)[k]]
+        yield Finding(check, grade, response=study.responses[judged[k]], value=sizes[k])
+
+
+def _measures(observed: Array, fitted: Array, scores: Array) -> tuple[Measure, ...]:
+    residuals = observed - fitted
+    return (
+        skewness(residuals),
+        curvature(residuals, fitted, scores),
+        fanning(residuals, fitted),
+        serial_correlation(residuals, observed),
+    )
+
+
+def _influence(study: Study, residuals: Array, scores: Array) -> Finding:
+    t2 = scores**2 @ ((len(scores) - 1) / study.model.components.score_squares)
+    cook, chance = influence(residuals, t2, study.count)
+    is_unlikely = chance < WARN_BELOW
+    # In a large table even a wild row moves nothing.
+    is_grave = is_unlikely & ((cook > 0.1) | (t2 > len(t2) / 2))
+    rows = np.flatnonzero(is_grave if is_grave.any() else is_unlikely | (cook > 1))
+    rows = rows[np.argsort(-cook[rows].round(8), kind="stable")]
+    samples, grade = listed(study.samples[study.design.train[rows]]), status(is_grave.any(), len(rows))
+    return Finding("influential_rows", grade, count=len(rows), value=cook.max(), samples=samples)
