@@ -1,4 +1,4 @@
-"""Loading a clean CSV file, beside `pandas.read_csv` with no digit lost. Both end with the predictors as one matrix."""
+"""Loading a clean CSV file as a matrix, beside `pandas.read_csv`. Neither loses a digit."""
 
 import statistics
 import sys
@@ -24,7 +24,7 @@ def ours(path: Path) -> None:
 
 
 def theirs(path: Path) -> None:
-    pd.read_csv(path, float_precision="round_trip").to_numpy()
+    pd.read_csv(path).to_numpy()
 
 
 print("| shape | our time ÷ pandas's, goal 1.3 at most |\n|---|--:|")

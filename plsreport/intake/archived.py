@@ -13,7 +13,7 @@ import pyarrow.csv
 from plsreport.intake.cells import cells_of_columns
 from plsreport.intake.numerals import Kind
 from plsreport.intake.table import Origin, Table
-from plsreport.intake.text_files import block_size
+from plsreport.intake.text_files import block_size, matrix_of
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -28,13 +28,12 @@ def archived_table(open_file: Opener, name: str, text_columns: list[str]) -> Tab
             pyarrow.csv.ReadOptions(block_size=block_size(len(names))),
             pyarrow.csv.ParseOptions(newlines_in_values=True),
             pyarrow.csv.ConvertOptions(column_types=types, null_values=[""]),
-        ).columns
-    n = len(columns[0])
-    numbers, texts = np.empty((n, len(names)), order="F"), {}
-    for index, column in enumerate(columns):
-        if column.type == pa.string():
-            texts[index] = np.full(n, np.nan), np.full(n, Kind.TEXT)
-        else:
-            numbers[:, index] = column.to_numpy()
-    cells = cells_of_columns(numbers, texts, lambda index: columns[index].cast(pa.string()).fill_null("").to_pylist())
+        )
+    n = len(columns)
+    texts = {
+        j: (np.full(n, np.nan), np.full(n, Kind.TEXT)) for j, each in enumerate(names) if types[each] == pa.string()
+    }
+    cells = cells_of_columns(
+        matrix_of(columns), texts, lambda j: columns[int(j)].cast(pa.string()).fill_null("").to_pylist()
+    )
     return Table(Origin(name), names, cells, np.arange(n) + 2, np.arange(len(names)) + 1)

@@ -12,7 +12,11 @@ from plsreport.intake.table import Table
 def numeric_block(table: Table, indices: list[int], option: str) -> np.ndarray:
     for fault in faults(table, indices, option):
         raise fault
-    return np.array(table.cells.take(columns=np.array(indices, dtype=np.intp)).numbers, order="C")
+    numbers = table.cells.take(columns=np.array(indices, dtype=np.intp)).numbers
+    # Most of a file's own table serves as it lies. A DataFrame is copied, since its owner may change it.
+    if table.origin.path and numbers.strides[1] == numbers.itemsize and numbers.size > 0.9 * table.cells.numbers.size:
+        return numbers
+    return np.array(numbers, order="C")
 
 
 def faults(table: Table, indices: list[int], option: str) -> Iterator[InputError]:

@@ -94,7 +94,7 @@ def cells_of_columns(
     column_texts: Callable[[int], Sequence[str]],
 ) -> Cells:
     """Columns that are stored as numbers, and among them those that were parsed from text."""
-    kinds = np.where(np.isnan(numbers), np.uint8(Kind.BLANK), np.uint8(Kind.NUMBER))
+    kinds = (~np.isnan(numbers)).view(np.uint8) * Kind.NUMBER
     for column, (values, value_kinds) in parsed.items():
         numbers[:, column], kinds[:, column] = values, value_kinds
     texts = cache(column_texts)

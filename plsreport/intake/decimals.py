@@ -17,7 +17,9 @@ def evident_mark(kinds: np.ndarray) -> str | None:
 
 def with_mark(cells: Cells, told: str | None, evident: str | None, semicolons: bool) -> Cells:
     """The cells as one mark reads them. Those that it cannot read, or not surely, stop a run that uses them."""
-    mark, numbers, kinds = told or evident, cells.numbers, cells.kinds.copy()
+    if cells.kinds.max() < Kind.POINT:
+        return cells
+    mark, numbers, kinds = told or evident, cells.numbers, cells.kinds.copy(order="K")
     by_comma = kinds == Kind.COMMA_OR_GROUP
     if mark is None:
         # 1.234 is in doubt only where something hints at a country that groups with points.
@@ -26,7 +28,7 @@ def with_mark(cells: Cells, told: str | None, evident: str | None, semicolons: b
         return Cells(numbers, kinds, cells.fetch)
     kinds[kinds == (Kind.COMMA if mark == "." else Kind.POINT)] = Kind.OTHER_MARK
     if mark == ",":
-        numbers = numbers.copy()
+        numbers = numbers.copy(order="K")
         rows, columns = np.nonzero(by_comma | (kinds == Kind.POINT_OR_GROUP))
         numbers[rows, columns] = parse(pa.array(cells.texts(rows, columns), pa.string()), mark)[0]
     if told is None:

@@ -98,7 +98,7 @@ def _end_of_data(body: Grid) -> int:
     """Notes under a table fill few cells, hold few numbers, and do not start as its rows do."""
     cells, end = body.cells, len(body.places)
     is_numeric = column_kinds(cells.kinds[:HEAD_ROWS]) == "number"
-    if not is_numeric.any():
+    if not is_numeric.any() or not (cells.kinds[-1] == Kind.TEXT).any():
         return end
     counts = np.count_nonzero(is_number(cells.kinds), axis=1)
     last_full = int(np.flatnonzero(2 * counts > np.count_nonzero(is_numeric)).max(initial=0))

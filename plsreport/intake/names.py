@@ -18,7 +18,8 @@ _WHOLE = re.compile(r"^(\d+)\.0+$")
 
 def fold(name: str) -> str:
     """A name as it is matched: despite letter case, width and stray spaces, and with 900.0 the same as 900."""
-    return _WHOLE.sub(r"\1", " ".join(unicodedata.normalize("NFKC", name).split()).casefold())
+    folded = " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
+    return _WHOLE.sub(r"\1", folded) if folded.endswith("0") and "." in folded else folded
 
 
 def is_id_name(name: str) -> bool:

@@ -1,15 +1,17 @@
 """What a cell's text is: a number in one of its many spellings, a mark for a missing value, a date, or other text."""
 
 import re
-from enum import IntEnum
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 
-class Kind(IntEnum):
-    """In rising order: nothing, numbers, numbers that cannot be trusted, and the rest."""
+class Kind:
+    """In rising order: nothing, numbers, numbers that cannot be trusted, and the rest.
+
+    Plain integers, because NumPy widens a whole array of bytes to compare it with an enum.
+    """
 
     BLANK = 0
     MISSING = 1
@@ -81,6 +83,8 @@ def _parse_plain(texts: pa.Array, mark: str) -> tuple[np.ndarray, np.ndarray]:
     numbers = np.full(len(texts), np.nan)
     as_point = by_point if mark == "." else by_point & ~by_comma
     for chosen, group, decimal in ((as_point, ",", "."), (by_comma & ~as_point, ".", ",")):
+        if not chosen.any():
+            continue
         digits = texts.filter(chosen)
         for old, new in ((group, ""), (decimal, "."), ("%", "e-2")):
             digits = digits if old == new else pc.replace_substring(digits, old, new)
@@ -99,7 +103,7 @@ def _as_plain_number(text: str) -> str:
     return re.sub("[ '’]", "", text) if _GROUPED.fullmatch(text) else text
 
 
-def _other_kind(text: str) -> Kind:
+def _other_kind(text: str) -> int:
     if text in MISSING or _RULE.fullmatch(text):
         return Kind.MISSING
     return Kind.DATE if _DATE.fullmatch(text) else Kind.FAULT if _FAULT.fullmatch(text) else Kind.TEXT

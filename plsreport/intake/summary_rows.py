@@ -27,14 +27,14 @@ def _summary_rows(table: Table) -> Iterator[tuple[int, str | None]]:
     kinds, is_numeric = table.cells.kinds, np.array(table.kinds) == "number"
     if len(table) < 3 or not is_numeric.any():
         return
-    leads = np.argmax(kinds > Kind.MISSING, axis=1)
+    leads = np.argmax(kinds[:, :10] > Kind.MISSING, axis=1)
     rows = np.flatnonzero(kinds[np.arange(len(kinds)), leads] == Kind.TEXT)
     texts = table.cells.texts(rows, leads[rows])
     labels = {text: re.sub(r"(?<=[^\x00-\x7f]) |[ :.]+$", "", fold(text)) for text in set(texts) if len(text) < 40}
     sure = {text for text, label in labels.items() if _SURE.fullmatch(label)}
     suspect = sure | {text for text, label in labels.items() if _POSSIBLE.fullmatch(label)}
     suspects = [(row, text) for row, text in zip(rows.tolist(), texts, strict=True) if text in suspect]
-    others = np.setdiff1d(np.arange(len(table)), [row for row, _ in suspects])
+    others = np.delete(np.arange(len(table)), [row for row, _ in suspects])
     for row, text in suspects[:3] + suspects[3:][-5:]:
         # Where the column holds a few categories, "average" may be one of them.
         beside = table.cells.texts(others[:1000], leads[row])
@@ -61,7 +61,7 @@ def _sums_up(table: Table, row: int, others: np.ndarray, is_numeric: np.ndarray)
 def _is_bare_summary(table: Table, is_numeric: np.ndarray) -> bool:
     """An unlabelled last row that is the exact sum or mean of the rest. A design's centre point has an id."""
     numbers = table.cells.numbers
-    columns = np.flatnonzero(is_numeric & np.isfinite(numbers[-1]))[-50:]
+    columns = np.flatnonzero(is_numeric & np.isfinite(numbers[-1]))[-8:]
     if len(table) < 6 or len(columns) < 2:
         return False
     last, block = numbers[-1, columns], numbers[:-1, columns]

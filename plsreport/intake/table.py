@@ -62,9 +62,12 @@ class Table:
 
 
 def column_kinds(kinds: np.ndarray) -> np.ndarray:
+    highest = kinds.max(axis=0, initial=Kind.BLANK)
+    found, mixed = np.where(highest > Kind.MISSING, "number", "empty"), kinds[:, highest >= Kind.FAULT]
     numbers, faults, dates, texts = (
         np.count_nonzero(cells, axis=0)
-        for cells in (is_number(kinds), kinds == Kind.FAULT, kinds == Kind.DATE, kinds == Kind.TEXT)
+        for cells in (is_number(mixed), mixed == Kind.FAULT, mixed == Kind.DATE, mixed == Kind.TEXT)
     )
     is_numeric = (numbers > 0) & (numbers + faults >= dates + texts)
-    return np.select([is_numeric, dates > texts, texts + faults > 0], ["number", "date", "text"], "empty")
+    found[highest >= Kind.FAULT] = np.select([is_numeric, dates > texts], ["number", "date"], "text")
+    return found

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -28,7 +28,7 @@ from plsreport.limits import check_separators
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar"}
-_HEAD_CELLS, _FEWEST_HEAD_ROWS = 20_000, 8
+_HEAD_CELLS, _FEWEST_HEAD_ROWS = 4000, 8
 _NULLS = ["", "NaN", *MISSING, *(text.upper() for text in MISSING)]
 
 Row = tuple[int, list[str]]
@@ -61,13 +61,16 @@ def _telling_bytes(path: Path) -> bytes:
 
 
 def _separator(file: IO[str]) -> str:
-    from clevercsv import Detector  # slow to import, and needed for text files alone
+    # The detector's time grows with its sample. The start of a line is enough, and later lines are past the titles.
+    lines = [line[:200].strip("\n ") for line in file.readlines(1 << 20)[:HEAD_ROWS] if line.strip()]
+    sample = "\n".join(line + '"' * (line.count('"') % 2) for line in lines[:5] + lines[5:][-20:])
+    present = [sign for sign in SEPARATORS if sign in sample]
+    if len(present) < 2:
+        return next((sign for sign in present if sign != " " or " " in lines[-1]), ",")
+    from clevercsv import Detector  # slow to import
 
-    # Its time grows with the sample, and a few lines of a spectrum are enough.
-    lines = [line[:300].rstrip("\n") for line in islice(iter(partial(file.readline, 1 << 24), ""), 60)]
-    sample = "\n".join(line + '"' * (line.count('"') % 2) for line in lines if line.strip())
-    dialect = Detector().detect(re.sub(" +", " ", sample).replace("\0", ""), delimiters=list(SEPARATORS))
-    return dialect.delimiter if dialect and dialect.delimiter in SEPARATORS else ","
+    dialect = Detector().detect(re.sub(" +", " ", sample).replace("\0", ""), delimiters=present)
+    return dialect.delimiter if dialect and dialect.delimiter in present else ","
 
 
 def _read(file: IO[str], path: Path, encoding: str, reading: Reading) -> Table:
@@ -120,8 +123,8 @@ def _read_in_bulk(rows: list[Row], path: Path, encoding: str, reading: Reading) 
     in_doubt = mark is None and (reading.separator == ";" or (kinds == Kind.COMMA_OR_GROUP).any())
     if in_doubt or len(kinds) < 4 or (head.lengths[header.row or 0 :] != width).any():
         return None
-    # The first column is mostly the id, whose text is wanted.
-    is_typed = (column_kinds(kinds) == "number") & (np.arange(width) > 0)
+    is_typed = column_kinds(kinds) == "number"
+    is_typed[0] &= kinds[:, 0].max() > Kind.NUMBER  # whole numbers there are mostly ids, whose text is wanted
     start = int(head.places[header.body])
     skipped = start - 1 + sum(cell.count("\n") for place, row in rows if place < start for cell in row)
     read = partial(_columns, path, encoding, reading.separator, skipped, width, mark or ".")
@@ -132,9 +135,7 @@ def _read_in_bulk(rows: list[Row], path: Path, encoding: str, reading: Reading) 
     texts = {j: columns[j].combine_chunks() for j in np.flatnonzero(~is_typed).tolist()}
     if any(pc.any(pc.match_substring_regex(cells, r'[\r\n]|^ +"')).as_py() for cells in texts.values()):
         return None
-    numbers = np.empty((len(columns[0]), width), order="F")
-    for j in np.flatnonzero(is_typed):
-        numbers[:, j] = columns[j].to_numpy()
+    numbers = matrix_of(columns)
     cells = cells_of_columns(
         numbers,
         {j: parse(column) for j, column in texts.items()},
@@ -147,7 +148,7 @@ def _read_in_bulk(rows: list[Row], path: Path, encoding: str, reading: Reading) 
 
 def _columns(
     path: Path, encoding: str, separator: str | None, skipped: int, width: int, mark: str, types: dict[int, pa.DataType]
-) -> list[pa.ChunkedArray]:
+) -> pa.Table:
     is_utf8 = codecs.lookup(encoding).name.startswith("utf-8")
     with pa.OSFile(bytes(path)) as file:
         return pyarrow.csv.read_csv(
@@ -165,7 +166,19 @@ def _columns(
                 null_values=_NULLS,
                 decimal_point=mark,
             ),
-        ).columns
+        )
+
+
+def matrix_of(table: pa.Table) -> np.ndarray:
+    """The columns of floats, each in its place. The places of the others hold NaN."""
+    gaps = pa.nulls(len(table), pa.float64())
+    floats = [column if column.type == pa.float64() else gaps for column in table.columns]
+    numbers, start = np.empty(table.shape), 0
+    for batch in pa.table(floats, table.column_names).to_batches():
+        if len(batch):
+            numbers[start : start + len(batch)] = batch.to_tensor(null_to_nan=True, row_major=False).to_numpy()
+        start += len(batch)
+    return numbers
 
 
 def block_size(width: int) -> int:
