@@ -10,6 +10,7 @@ nav:
   - Archiving evidence: evidence.md
   - Method: method.md
   - Input files: inputs.md
+  - Checks: checks.md
   - The bundle: bundle.md
   - Custom templates: templates.md
   - The engine: engine.md

@@ -49,8 +49,9 @@ def inspect(data: Any, **options: Any) -> Inspection:
     with errors_in(str(options.get("lang", "en"))):
         given = Spec().with_options(options)
         words = Words(given.lang, given.templates)
-        table, spec = read_data(data, given)
-        if not given.transpose and not given.y and looks_transposed(table):
+        is_joined = given.y_file is not None or given.y_sheet is not None
+        table, spec = read_data(data, replace(given, y=("*",)) if is_joined and not given.y else given)
+        if not given.transpose and not spec.y and looks_transposed(table):
             with suppress(InputError):
                 return inspect(data, **options | {"transpose": True})
         proposal = propose(table, spec)
@@ -59,10 +60,12 @@ def inspect(data: Any, **options: Any) -> Inspection:
         given = replace(given, sheet=table.origin.sheet)
     else:
         others = []
-    suggested = replace(given, y=given.y or spec.y, x=spec.x, exclude=spec.exclude)
+    suggested = replace(given, y=given.y or (("*",) if is_joined else spec.y), x=spec.x, exclude=spec.exclude)
     chosen = {name: getattr(suggested, name) for name in OPTIONS if _is_set(suggested, name)}
     columns, problems = _columns(table, proposal), list(dict.fromkeys(_problems(table, proposal, words)))
-    command = _command(table, chosen if "y" in chosen else chosen | {"y": words("inspect.response")})
+    command = _command(
+        table, chosen if "y" in chosen else chosen | {"y_file": words("inspect.y_file"), "y": words("inspect.response")}
+    )
     lines = [
         *aligned(_about(table, others, words)),
         "",
@@ -84,7 +87,7 @@ def _is_set(spec: Spec, name: str) -> bool:
 
 def _columns(table: Table, proposal: Proposal) -> pd.DataFrame:
     is_number, kinds, numbers = np.array(table.kinds) == "number", table.cells.kinds, table.cells.numbers
-    is_label = np.isin(table.kinds, ["text"])  # where NA is a label
+    is_label = np.array(table.kinds) == "text"  # where NA is a label
     missing = np.count_nonzero(kinds <= np.where(is_label, Kind.BLANK, Kind.MISSING).astype(np.uint8), axis=0)
     shown = is_number & (np.array(proposal.roles) != "identity_number")
     low, high = (np.where(shown, end.reduce(numbers), np.nan) for end in (np.fmin, np.fmax))
@@ -111,7 +114,7 @@ def _problems(table: Table, proposal: Proposal, words: Words) -> Iterator[str]:
     for role, option in (("response", "y"), ("predictor", "x")):
         used = [j for j, each in enumerate(proposal.roles) if each == role]
         errors += faults(table, [j for j in used if option == "y" or table.kinds[j] != "text"], option)
-    if not errors:
+    if not errors and proposal.spec.y:
         with noting():
             dataset = dataset_of(table, proposal.spec)
             if not proposal.spec.x:

@@ -158,3 +158,9 @@ def test_warnings_go_to_stderr_and_verify_covers_them(tmp_path):
     book["Checks"]["B2"] = "ok"
     book.save(path)
     assert "Checks!B2" in plsreport.verify(tmp_path / "out").text
+
+
+def test_a_lab_value_beside_a_short_spectrum_is_noted():
+    table = make_table(n=40, p=21).set_axis(["y1", "water", *range(400, 500, 5)], axis=1)
+    assert checks(table).loc["beside_spectrum", ["status", "variable"]].tolist() == ["note", "water"]
+    assert checks(table, exclude="water").loc["beside_spectrum", "status"] == "ok"

@@ -76,3 +76,9 @@ def test_rows_without_a_partner_are_named(tmp_path):
 def test_a_doubtful_join_stops(y, message, tmp_path):
     with pytest.raises(plsreport.InputError, match=message):
         read(**files(tmp_path, X, y))
+
+
+def test_a_single_column_with_decimal_commas(tmp_path):
+    options = files(tmp_path, X, Y)
+    Y[["y1"]].to_csv(options["y_file"], index=False, sep=";", decimal=",")
+    assert_same(read(**options), TABLE)

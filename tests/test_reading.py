@@ -232,3 +232,18 @@ def test_predict_reads_its_own_file_afresh(tmp_path):
     new = write(tmp_path / "new.xlsx", LAYOUTS["units"](rows_of(table[:1], continental)))
     assert a.predict(new)["predicted"].tolist() == pytest.approx(a["Predictions"]["predicted"][:1].tolist())
     assert len(a.predict(table.set_index("sample").T, transpose=True)) == 12
+
+
+def test_samples_after_a_gap_are_no_notes(tmp_path):
+    table = clean().assign(sample=list("abcdefghijkl"))
+    rows = [*rows_of(table), [], ["kiwi", "", 3], ["Version", 2]]
+    assert read(write(tmp_path / "t.csv", rows)).samples[-1] == "kiwi"
+
+
+@pytest.mark.parametrize("separator", [" ", ","])
+def test_a_header_written_as_a_comment(separator, tmp_path):
+    table = clean().drop(columns="sample")
+    np.savetxt(tmp_path / "t.txt", table, delimiter=separator, header=separator.join(table))
+    dataset = read(tmp_path / "t.txt")
+    np.testing.assert_array_equal(np.hstack([dataset.y, dataset.x]), table)
+    assert dataset.variables == ["x1", "x2", "x3", "x4"]

@@ -57,6 +57,8 @@ TURNED = list(map(list, zip(*ROWS, strict=True)))
         (text_of([ROWS[0], ["合 计", *SUMS], *ROWS[1:]]), {"lang": "zh"}, "第 2 行（“合 计”）是合计"),
         (text_of([*ROWS, [], ["Max", *HIGHS]]), {}, r'row 15 \("Max"\)'),
         (text_of([*ROWS, ["", *SUMS]]), {}, "row 14 is a total"),
+        (text_of([ROWS[0], ["100", *["lost"] * 5], *ROWS[1:]]), {}, r'row 2 \("lost"\)'),
+        ("<html><table><tr><td>y1</td></tr>\n<tr><td>1</td></tr></table>", {}, "Save the table as CSV"),
         (text_of(TURNED), {}, "looks transposed: give --transpose"),
         (text_of(ROWS), {"transpose": True}, "leave out --transpose"),
         (text_of(TURNED).replace(str(ROWS[3][2]), "?!"), {"transpose": True}, r'column D \("\?!"\)'),

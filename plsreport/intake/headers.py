@@ -11,7 +11,7 @@ from plsreport.errors import InputError
 from plsreport.grid import column_letters
 from plsreport.intake.cells import Cells, Grid
 from plsreport.intake.dataset import Note
-from plsreport.intake.names import fold, is_id_name
+from plsreport.intake.names import fold, is_id_name, label_form
 from plsreport.intake.numerals import Kind, is_number
 from plsreport.intake.table import Origin, column_kinds
 
@@ -108,6 +108,9 @@ def _likeliest_header(head: Grid, wanted: Container[str]) -> int | None:
 
 def _labels_columns(cells: Cells, row: int, is_numeric: np.ndarray) -> bool:
     """Whether a row holds units or a second line of names. 1 is a unit too, and (1), (2), (3) number the columns."""
+    label, following = cells.texts([row, row + 1], np.argmax(cells.kinds[row + 1] > Kind.BLANK))
+    if re.search(r"\d", label) and label_form(label) == label_form(following):
+        return False  # it has a sample's id
     kinds = cells.kinds[row, is_numeric]
     numbers = cells.numbers[row, is_numeric][is_number(kinds)]
     if len(numbers) >= 3 and numbers[0] in (-1, -2) and (np.diff(numbers) == -1).all():

@@ -12,7 +12,7 @@ from plsreport.intake.blocks import numeric_block
 from plsreport.intake.cells import Cells
 from plsreport.intake.dataset import Note
 from plsreport.intake.names import ColumnFinder, fold, is_id_name
-from plsreport.intake.roles import counts_rows, looks_like_id, split_test_rows
+from plsreport.intake.roles import counts_rows, looks_like_id, not_a_measurement, split_test_rows
 from plsreport.intake.table import Table
 from plsreport.spec import Spec
 
@@ -21,8 +21,8 @@ def joined(x: Table, y: Table, spec: Spec) -> tuple[Table, Spec]:
     """The predictors' table, with those columns of `y` that the options name. The new Spec spells out the responses."""
     in_x, in_y = ColumnFinder(x), ColumnFinder(y)
     responses = in_y.many(spec.y, "y")
-    if len(responses) > 1 and 0 in responses and (y.kinds[0] == "text" or looks_like_id(y)):
-        responses.remove(0)  # a glob took the ids along
+    if spec.y == ("*",):  # every measurement in it
+        responses = [j for j in responses[looks_like_id(y) :] if not not_a_measurement(y, j)]
     if not responses:
         raise InputError("no_response", option="y", names=y.names)
     numeric_block(y, responses, "y")  # now, while a message can still point into its file
@@ -70,7 +70,8 @@ def _partners(x: Table, y: Table, keys: tuple[int, int] | None, spec: Spec) -> t
     source = y.origin.name if spec.y_sheet is None else f"{y.origin.name} [{y.origin.sheet}]"
     if keys is None:
         if len(x) != len(y):
-            raise InputError("join_lengths", origin=x.origin, other=y.origin, x_rows=len(x), y_rows=len(y))
+            sizes = {"x_rows": len(x), "y_rows": len(y), "fits_turned": len(x.names) - len(y) in (0, 1)}
+            raise InputError("join_lengths", None, origin=x.origin, other=y.origin, **sizes)
         return np.arange(len(x)), [Note("joined_by_position", setting=source)]
     ours, theirs = x.texts(keys[0]).tolist(), y.texts(keys[1]).tolist()
     if ours == theirs:

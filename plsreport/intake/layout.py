@@ -11,10 +11,12 @@ from plsreport.intake.cells import Cells, Grid
 from plsreport.intake.dataset import Note
 from plsreport.intake.decimals import evident_mark, with_mark
 from plsreport.intake.headers import HEAD_ROWS, Header, find_header, first_data_row, header_position
-from plsreport.intake.names import fold, is_id_name
+from plsreport.intake.names import fold, is_id_name, label_form
 from plsreport.intake.numerals import Kind, is_number
 from plsreport.intake.table import Origin, Table, column_kinds
 from plsreport.spec import Spec
+
+_NOTE_LABEL = re.compile(r".*[:=]|n|(note|source|version|count|export|record|row|注|说明|样本[数量]|数据来源).*")
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ def _end_of_data(body: Grid) -> int:
     if last_full == end - 1:
         return end
     first = int(np.argmax(cells.kinds[: last_full + 1].any(axis=0)))
-    forms = set(map(_form, cells.texts(np.arange(max(last_full - HEAD_ROWS, 0), last_full + 1), first)))
+    forms = set(map(label_form, cells.texts(np.arange(max(last_full - HEAD_ROWS, 0), last_full + 1), first)))
     after_gap = np.cumsum(np.diff(body.places[last_full:]) > 1) > 0
     while end - 1 > last_full and _is_note(cells, end - 1, first, forms, after_gap[end - 2 - last_full], is_numeric):
         end -= 1
@@ -115,17 +117,21 @@ def _end_of_data(body: Grid) -> int:
 def _is_note(cells: Cells, row: int, first: int, forms: set[str], after_gap: bool, is_numeric: np.ndarray) -> bool:
     kinds = cells.kinds[row]
     lead = int(np.argmax(kinds > Kind.MISSING))
-    if kinds[lead] != Kind.TEXT or (lead == first and _form(cells.texts(row, first)[0]) in forms):
+    label = cells.texts(row, lead)[0]
+    if kinds[lead] != Kind.TEXT or (lead == first and label_form(label) in forms):
         return False
-    return bool(after_gap or (not is_number(kinds[is_numeric]).any() and len(kinds) > 1))
-
-
-def _form(label: str) -> str:
-    return re.sub(r"\d+", "0", label)
+    if is_number(kinds[is_numeric]).any():
+        return bool(_NOTE_LABEL.fullmatch(fold(label)) or (after_gap and is_numeric[lead]))
+    return bool(after_gap or len(kinds) > 1)
 
 
 def _checked_lengths(body: Grid, header: Header, length: int, reading: Reading) -> Header:
-    kinds = body.cells.kinds
+    kinds, (first, *others) = body.cells.kinds, header.names
+    # NumPy and some instruments write the header as a comment.
+    if first == "#" and reading.separator == " " and (body.lengths == length - 1).all():
+        return replace(header, names=[*others, ""])
+    if first.startswith("# ") and fold(first[2:]) in reading.wanted:
+        header = replace(header, names=[first[2:], *others])
     if reading.separator != "," and len(kinds) and (body.lengths == length + 1).all() and kinds[:, length].any():
         # R writes no header cell above its row names.
         return replace(header, names=["", *header.names[:-1]])

@@ -26,6 +26,11 @@ def is_id_name(name: str) -> bool:
     return bool(_ID_NAME.fullmatch(fold(name)))
 
 
+def label_form(label: str) -> str:
+    """What the labels of one series share: S7 and S12 are both S0."""
+    return re.sub(r"\d+", "0", label)
+
+
 def asked_names(entries: Iterable[str]) -> set[str]:
     """Every name that these entries of an option might mean."""
     return {fold(name) for entry in entries for name in (entry, *re.split("[,，:：]", entry))} - {""}

@@ -28,15 +28,14 @@ def propose(table: Table, spec: Spec) -> Proposal:
     if not spec.y:
         spec = replace(spec, y=_likely_responses(table, spec, numeric, block_of))
     roles = [not_a_measurement(table, j) or "predictor" for j in range(len(table.names))]
+    roles[0] = "id" if looks_like_id(table) else roles[0]
+    if not spec.y:
+        return Proposal(spec, roles, block_of, [])
     try:
-        try:
-            columns, notes = assign_roles(table, spec)
-        except InputError as error:
-            if error.key != "block_or_survey":
-                raise
-            spec = replace(spec, x=(error.arguments["block"],))
-            return replace(propose(table, spec), errors=[error])
+        columns, notes = assign_roles(table, spec)
     except InputError as error:
+        if error.key == "block_or_survey":
+            return replace(propose(table, replace(spec, x=(error.arguments["block"],))), errors=[error])
         if error.key == "unknown_column":
             raise
         return Proposal(spec, roles, block_of, [error])
@@ -61,9 +60,12 @@ def looks_transposed(table: Table) -> bool:
 
 
 def _likely_responses(table: Table, spec: Spec, numeric: list[int], block_of: dict[int, int]) -> tuple[str, ...]:
-    """Those named as responses are, or else the first beside a spectrum, or else the last."""
+    """Those named as responses are, or else those beside a spectrum, or else the last."""
     finder = ColumnFinder(table)
     spoken_for = finder.many([*spec.x, *spec.exclude, *filter(None, [spec.id, spec.group])], "x")
     free = [table.names[j] for j in numeric if j not in block_of and j not in spoken_for]
     named = [name for name in free if _RESPONSE_NAME.fullmatch(fold(name))]
-    return tuple(named if 0 < len(named) < len(numeric) else free[:1] if block_of else free[-1:])
+    if 0 < len(named) < len(numeric):
+        return tuple(named)
+    # A short spectrum is not taken alone, so any value beside it that is no response would be a predictor.
+    return tuple(free[-1:] if not block_of else free if len(block_of) < BLOCK_AT_LEAST else free[:1])

@@ -13,8 +13,10 @@ from plsreport.intake.table import Table
 from plsreport.spec import Spec
 
 BLOCK_AT_LEAST = 50
+SHORT_BLOCK = 15  # too few wavelengths to be taken alone unasked, but enough to remark on
 FIRST_DATE_SERIAL = 10_000  # 1927, as spreadsheets count days
 _DATE_HEADER = re.compile(r"(.*[ _.-])?(date|datum|timestamp)|.*日期")
+_CODE_HEADER = re.compile(r"(?!.*(phone|mobile|tel|card|passport|account|post|zip)).*[ _.-](number|no\.?|nr\.?|code)")
 _AXIS_HEADER = re.compile(r"(-?\d+(?:[.,]\d+)*(?:e[+-]?\d+)?)[ _]?(nm|μm|um|ppm|cm\^?[-−]1|1/cm)?")
 _SERIAL_HEADER = re.compile(r"(\D+)\d+")
 
@@ -53,7 +55,8 @@ def assign_roles(table: Table, spec: Spec) -> tuple[RoleColumns, list[Note]]:
     for index in (*responses, *predictors):
         finder.one(table.names[index], None)  # refuses a header that stands twice
     notes = [Note(f"left_out_{left_out[index]}", table.label(index)) for index in sorted(left_out)]
-    notes += [] if id_column is None else [Note("id_column", table.label(id_column))]
+    if id_column is not None:
+        notes.append(Note("id_column", table.names[id_column]) if table.names[id_column] else Note("id_unnamed"))
     return RoleColumns(responses, predictors, id_column, test, group), notes
 
 
@@ -67,7 +70,9 @@ def looks_like_id(table: Table) -> bool:
     """Whether the first column labels the samples."""
     numbers = table.cells.numbers[:, 0]
     is_nitric_oxide = table.names[0] == "NO" and (numbers[np.isfinite(numbers)] % 1).any()
-    return counts_rows(table, 0) or (is_id_name(table.names[0]) and not is_nitric_oxide)
+    # "Car number" labels samples, but "Octane number" is a measurement.
+    is_code = table.kinds[0] == "text" and bool(_CODE_HEADER.fullmatch(fold(table.names[0])))
+    return is_code or counts_rows(table, 0) or (is_id_name(table.names[0]) and not is_nitric_oxide)
 
 
 def counts_rows(table: Table, column: int) -> bool:
@@ -78,7 +83,12 @@ def counts_rows(table: Table, column: int) -> bool:
 def _left_out_by_default(table: Table, free: list[int]) -> dict[int, str]:
     left_out = {index: reason for index in free if (reason := not_a_measurement(table, index))}
     numeric = [index for index in free if index not in left_out]
-    spectral = {index for block in _blocks(table, numeric, _axis_unit) if _is_axis(table, block) for index in block}
+    spectral = {
+        index
+        for block in _blocks(table, numeric, axis_unit)
+        if is_spectrum([table.names[j] for j in block])
+        for index in block
+    }
     if spectral:
         return left_out | {index: "beside_spectrum" for index in numeric if index not in spectral}
     for block in _blocks(table, numeric, _serial_prefix):
@@ -90,8 +100,9 @@ def _left_out_by_default(table: Table, free: list[int]) -> dict[int, str]:
 
 def not_a_measurement(table: Table, column: int) -> str | None:
     if table.kinds[column] != "number":
-        return table.kinds[column]
-    if not table.names[column]:
+        is_mixed = table.kinds[column] == "text" and np.isfinite(table.cells.numbers[:, column]).mean() > 0.1
+        return "mixed" if is_mixed else table.kinds[column]
+    if not table.names[column] or table.names[column].startswith("Unnamed: "):  # as pandas names an old index
         return "unnamed"
     numbers = table.cells.numbers[:, column]
     if numbers[0] < FIRST_DATE_SERIAL:  # spares a wide table the rest
@@ -109,22 +120,27 @@ def not_a_measurement(table: Table, column: int) -> str | None:
 
 def column_blocks(table: Table, columns: list[int]) -> list[list[int]]:
     """The long runs of wavelengths or of numbered names among these columns."""
-    return _blocks(table, columns, _axis_unit) + _blocks(table, columns, _serial_prefix)
+    axes = _blocks(table, columns, axis_unit, SHORT_BLOCK)
+    return [block for block in axes if is_spectrum([table.names[j] for j in block])] + _blocks(
+        table, columns, _serial_prefix
+    )
 
 
-def _blocks(table: Table, columns: list[int], family: Callable[[str], str | None]) -> list[list[int]]:
+def is_spectrum(names: list[str]) -> bool:
+    """Whether these numbers are wavelengths or the like, and do not merely count the variables."""
+    return len(names) >= SHORT_BLOCK and not {"1", "2"} <= set(map(fold, names[:3]))
+
+
+def _blocks(
+    table: Table, columns: list[int], family: Callable[[str], str | None], fewest: int = BLOCK_AT_LEAST
+) -> list[list[int]]:
     runs = [(key, list(run)) for key, run in groupby(columns, lambda index: family(table.names[index]))]
-    return [run for key, run in runs if key is not None and len(run) >= BLOCK_AT_LEAST]
+    return [run for key, run in runs if key is not None and len(run) >= fewest]
 
 
-def _axis_unit(name: str) -> str | None:
+def axis_unit(name: str) -> str | None:
     found = _AXIS_HEADER.fullmatch(fold(name))
     return None if found is None else found[2] or ""
-
-
-def _is_axis(table: Table, block: list[int]) -> bool:
-    """Headers that count 1, 2, 3 number the variables; they are not wavelengths."""
-    return [fold(table.names[index]) for index in block[:2]] not in (["0", "1"], ["1", "2"])
 
 
 def _serial_prefix(name: str) -> str | None:

@@ -27,7 +27,7 @@ def _summary_rows(table: Table) -> Iterator[tuple[int, str | None]]:
     kinds, is_numeric = table.cells.kinds, np.array(table.kinds) == "number"
     if len(table) < 3 or not is_numeric.any():
         return
-    leads = np.argmax(kinds[:, :10] > Kind.MISSING, axis=1)
+    leads = np.argmax(kinds[:, :10] == Kind.TEXT, axis=1)
     rows = np.flatnonzero(kinds[np.arange(len(kinds)), leads] == Kind.TEXT)
     texts = table.cells.texts(rows, leads[rows])
     labels = {text: re.sub(r"(?<=[^\x00-\x7f]) |[ :.]+$", "", fold(text)) for text in set(texts) if len(text) < 40}

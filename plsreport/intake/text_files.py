@@ -27,8 +27,9 @@ from plsreport.intake.table import Table, column_kinds
 from plsreport.limits import check_separators
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar"}
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar", "，": "comma"}
 _HEAD_CELLS, _FEWEST_HEAD_ROWS = 4000, 8
+_MARKUP = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)")  # some systems export a web page as .xls
 _NULLS = ["", "NaN", *MISSING, *(text.upper() for text in MISSING)]
 
 Row = tuple[int, list[str]]
@@ -38,7 +39,7 @@ def read_text(path: Path, reading: Reading) -> Table:
     check_separators(path)
     sample = _telling_bytes(path)
     encoding = reading.spec.encoding or chardet.detect(sample, include_encodings=ENCODINGS)["encoding"]
-    if encoding is None:
+    if encoding is None or _MARKUP.match(sample):
         raise InputError("not_a_table", path=path)
     try:
         with path.open(encoding=encoding) as file:
@@ -48,7 +49,7 @@ def read_text(path: Path, reading: Reading) -> Table:
     except UnicodeError as error:
         raise InputError("bad_encoding", "encoding", origin=reading.origin, encoding=encoding) from error
     notes = [] if sample.isascii() else [Note("encoding", setting=encoding)]
-    notes += [] if separator == "," else [Note("separator", setting=SEPARATORS[separator])]
+    notes += [] if SEPARATORS[separator] == "comma" else [Note("separator", setting=SEPARATORS[separator])]
     return replace(table, notes=(*notes, *table.notes))
 
 
@@ -65,6 +66,8 @@ def _separator(file: IO[str]) -> str:
     lines = [line[:200].strip("\n ") for line in file.readlines(1 << 20)[:HEAD_ROWS] if line.strip()]
     sample = "\n".join(line + '"' * (line.count('"') % 2) for line in lines[:5] + lines[5:][-20:])
     present = [sign for sign in SEPARATORS if sign in sample]
+    if lines[1:] and "," not in lines[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:]):
+        return ";"  # a single column, with decimal commas
     if len(present) < 2:
         return next((sign for sign in present if sign != " " or " " in lines[-1]), ",")
     from clevercsv import Detector  # slow to import
@@ -112,7 +115,7 @@ def _rows(file: IO[str], reading: Reading) -> Iterator[Row]:
 def _read_in_bulk(rows: list[Row], path: Path, encoding: str, reading: Reading) -> Table | None:
     """The table, where the rest of the file is as tidy as its first rows promise."""
     spec, head = reading.spec, without_blank_rows(grid_of_rows(rows, reading.origin.name))
-    if spec.transpose or reading.separator == " " or len(head.places) < _FEWEST_HEAD_ROWS:
+    if spec.transpose or reading.separator in (" ", "，") or len(head.places) < _FEWEST_HEAD_ROWS:
         return None
     try:
         header = find_header(head, reading.origin, spec.header_row, reading.wanted)
