@@ -7,6 +7,7 @@ from pathlib import Path
 from plsreport.errors import InputError
 
 MOST_CELLS = 200_000_000
+LARGEST_VALUE = 1e60  # beyond it a number is a program's mark for infinity, and its fourth power would overflow
 MOST_EXPANDED_BYTES = 2 * 1024**3
 
 

@@ -188,7 +188,7 @@ def test_workbooks_saved_by_libreoffice(kind, tmp_path):
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)
-@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=12, max_size=12), st.booleans())
+@given(st.lists(st.floats(-1e60, 1e60), min_size=12, max_size=12), st.booleans())
 def test_no_digit_is_lost_cell_by_cell_or_in_bulk(tmp_path_factory, values, is_long):
     table = clean(408 if is_long else 12)
     table["x4"] = np.resize(values, len(table))

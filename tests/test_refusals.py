@@ -20,7 +20,9 @@ def with_cell(rows, row, column, value):
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 @pytest.mark.parametrize(("n", "row"), [(12, 1), (12, 12), (400, 390)])
-@pytest.mark.parametrize("typo", ["1.2.3", "12,5x", "<0.01", "#DIV/0!", "12,5", "1,234", "inf", "1 2", "10²"])
+@pytest.mark.parametrize(
+    "typo", ["1.2.3", "12,5x", "<0.01", "#DIV/0!", "12,5", "1,234", "inf", "1.79e308", "1 2", "10²"]
+)
 def test_a_typo_is_named_by_its_spreadsheet_row(typo, n, row, suffix, tmp_path):
     rows = with_cell(rows_of(clean(n), str), row, 2, typo)
     with pytest.raises(plsreport.InputError) as caught:

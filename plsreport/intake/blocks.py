@@ -7,6 +7,7 @@ import numpy as np
 from plsreport.errors import InputError
 from plsreport.intake.numerals import Kind
 from plsreport.intake.table import Table
+from plsreport.limits import LARGEST_VALUE
 
 
 def numeric_block(table: Table, indices: list[int], option: str) -> np.ndarray:
@@ -22,7 +23,8 @@ def numeric_block(table: Table, indices: list[int], option: str) -> np.ndarray:
 def faults(table: Table, indices: list[int], option: str) -> Iterator[InputError]:
     """For each of these columns that cannot be taken as numbers, why not."""
     cells = table.cells.take(columns=np.array(indices, dtype=np.intp))
-    is_faulty = (cells.kinds.max(axis=0) >= Kind.AMBIGUOUS) | np.isinf(cells.numbers).any(axis=0)
+    is_vast = (np.fmax.reduce(cells.numbers) > LARGEST_VALUE) | (np.fmin.reduce(cells.numbers) < -LARGEST_VALUE)
+    is_faulty = (cells.kinds.max(axis=0) >= Kind.AMBIGUOUS) | is_vast
     for position in np.flatnonzero(is_faulty):
         index, kinds = indices[position], cells.kinds[:, position]
         text = "text_response" if option == "y" else "date_predictor" if table.kinds[index] == "date" else "not_numbers"
@@ -30,7 +32,7 @@ def faults(table: Table, indices: list[int], option: str) -> Iterator[InputError
             "typo" if table.kinds[index] == "number" else text: kinds >= Kind.FAULT,
             "other_mark": kinds == Kind.OTHER_MARK,
             "ambiguous_number": kinds == Kind.AMBIGUOUS,
-            "infinite": np.isinf(cells.numbers[:, position]),
+            "infinite": np.abs(cells.numbers[:, position]) > LARGEST_VALUE,
         }
         key = next(key for key, rows in causes.items() if rows.any())
         yield InputError(key, option, **table.spots(index, np.flatnonzero(causes[key])))

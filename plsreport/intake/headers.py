@@ -96,7 +96,7 @@ def _likeliest_header(head: Grid, wanted: Container[str]) -> int | None:
     if covered >= len(columns):
         return best
     numbers = cells.numbers[first][is_number(kinds[first])]
-    is_axis = len(numbers) >= 3 and max(np.mean(np.diff(numbers) > 0), np.mean(np.diff(numbers) < 0)) > 0.9
+    is_axis = len(numbers) >= 3 and max(np.mean(numbers[1:] > numbers[:-1]), np.mean(numbers[1:] < numbers[:-1])) > 0.9
     if has_labels[first] and cover(first) > covered:
         return first
     if 2 * covered > len(columns):
@@ -113,7 +113,7 @@ def _labels_columns(cells: Cells, row: int, is_numeric: np.ndarray) -> bool:
         return False  # it has a sample's id
     kinds = cells.kinds[row, is_numeric]
     numbers = cells.numbers[row, is_numeric][is_number(kinds)]
-    if len(numbers) >= 3 and numbers[0] in (-1, -2) and (np.diff(numbers) == -1).all():
+    if len(numbers) >= 3 and numbers[0] in (-1, -2) and (numbers[1:] == numbers[:-1] - 1).all():
         return all(text.startswith(("(", "（")) for text in cells.texts(row, np.flatnonzero(is_numeric)[-3:]))
     return bool((numbers == 1).all() and np.count_nonzero(kinds == Kind.TEXT) > len(numbers))
 

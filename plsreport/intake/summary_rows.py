@@ -9,6 +9,7 @@ from plsreport.errors import InputError
 from plsreport.intake.names import fold
 from plsreport.intake.numerals import Kind
 from plsreport.intake.table import Table
+from plsreport.limits import LARGEST_VALUE
 
 _SURE = re.compile(
     r"((grand|sub|overall|column)[ -]?)?(totals?|sum|mean|average|avg)|std\.? ?dev\.?|stdev|standard deviation"
@@ -51,7 +52,7 @@ def _sums_up(table: Table, row: int, others: np.ndarray, is_numeric: np.ndarray)
     columns = np.flatnonzero(is_numeric & np.isfinite(numbers[row]))[:50]
     if len(others) < 3 or len(columns) < 2:
         return False
-    block = np.ma.masked_invalid(numbers[:, columns][others])
+    block = np.ma.masked_invalid(numbers[:, columns][others].clip(-LARGEST_VALUE, LARGEST_VALUE))
     spread = block.std(axis=0, ddof=1)
     summaries = [getattr(np.ma, name)(block, axis=0) for name in ("sum", "mean", "median", "min", "max")] + [spread]
     agree = (np.ma.filled(abs(each - numbers[row, columns]) < 0.02 * spread, False) for each in summaries)
