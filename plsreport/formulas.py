@@ -55,7 +55,7 @@ _TEX = {
     r"\nu = \frac{2 \bar{Q}^2}{\operatorname{var} (Q_i)}",
     "prediction_interval": r"\hat{y} \pm t_{0.975, n - a - 1} \, s \sqrt{\frac{1 + \ell}{1 + (a + 1) / n}}, \qquad "
     r"\ell = \frac{1}{n} + \frac{T^2}{n - 1}",
-    "indicator": r"x_{ic} = \mathbb{1} [ z_i = c ]",
+    "indicator": r"x_{ic} = I (z_i = c)",
     "correlation": r"r = \frac{\sum_{i=1}^{n} (x_i - \bar{x}) (y_i - \bar{y})}"
     r"{\sqrt{\sum_{i=1}^{n} (x_i - \bar{x})^2 \sum_{i=1}^{n} (y_i - \bar{y})^2}}",
     "cook": r"D_i = \frac{(n - a - 1) \, (y_i - \hat{y}_i)^2}{(a + 1) \sum_{m=1}^{n} (y_m - \hat{y}_m)^2} "

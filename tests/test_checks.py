@@ -151,7 +151,10 @@ def test_the_measures_agree_with_independent_ones():
 def test_warnings_go_to_stderr_and_verify_covers_them(tmp_path):
     FAULTS["duplicate_rows"][0].to_csv(tmp_path / "t.csv", index=False)
     done = cli("run", "t.csv", "--y", "y1", "--out", "out", "--dpi", FAST["dpi"], cwd=tmp_path)
-    assert "Warning: 1 sample repeats an earlier one in all predictors and responses (6, 81)." in done.stderr
+    assert (
+        "Warning: The data hold 1 sample that repeats an earlier one in all predictors and responses (6, 81)."
+        in done.stderr
+    )
     assert "1 warning" in done.stdout
     assert plsreport.verify(tmp_path / "out")
     book = openpyxl.load_workbook(path := only(tmp_path / "out", "*.xlsx"))

@@ -247,3 +247,8 @@ def test_a_header_written_as_a_comment(separator, tmp_path):
     dataset = read(tmp_path / "t.txt")
     np.testing.assert_array_equal(np.hstack([dataset.y, dataset.x]), table)
     assert dataset.variables == ["x1", "x2", "x3", "x4"]
+
+
+def test_numbers_are_a_header_where_the_options_name_them_all(tmp_path):
+    table = clean().drop(columns="sample").set_axis(["9", "1", "7", "2", "4"], axis=1)
+    assert len(read(write(tmp_path / "t.csv", rows_of(table)), y="9", x="1,7,2,4").y) == 12

@@ -101,7 +101,8 @@ def _likeliest_header(head: Grid, wanted: Container[str]) -> int | None:
         return first
     if 2 * covered > len(columns):
         return first if is_axis and not kinds[first, columns[0]] and first == labels[-1] + 1 else best
-    if is_axis or is_id_name(cells.texts(first, np.argmax(kinds[first:].any(axis=0)))[0]):
+    texts = cells.texts(first, np.flatnonzero(kinds[first:].any(axis=0)))
+    if is_axis or is_id_name(texts[0]) or all(fold(text) in wanted for text in texts):
         return first
     return best if best is not None and is_wanted(best) else None
 

@@ -33,7 +33,7 @@ def label_form(label: str) -> str:
 
 def asked_names(entries: Iterable[str]) -> set[str]:
     """Every name that these entries of an option might mean."""
-    return {fold(name) for entry in entries for name in (entry, *re.split("[,，:：]", entry))} - {""}
+    return {fold(name) for entry in entries for name in {entry, *re.split("[,，:：]", entry)}} - {""}
 
 
 class ColumnFinder:

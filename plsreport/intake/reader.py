@@ -41,7 +41,7 @@ def read_table(
             frame = frame.T.infer_objects() if frame is data else frame_of(frame.to_numpy().T, "x")
         return table_of_frame(frame, Origin("data"), spec.decimal)
     path = Path(data).expanduser()
-    reading = Reading(Origin(path.name, path), spec, asked_names([*columns, *filter(None, [spec.id])]))
+    reading = Reading(Origin(path.name, path), spec, asked_names([*columns, *spec.x, *filter(None, [spec.id])]))
     try:
         with path.open("rb") as file:
             is_workbook = file.read(4) in _WORKBOOK_STARTS

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from plsreport.calc.arrays import Array, Rows
+from plsreport.calc.arrays import Array, Mask, Rows
 from plsreport.calc.folds import identical_rows
 from plsreport.calc.study import Design
 from plsreport.intake.dataset import Dataset
@@ -23,9 +23,11 @@ _REPLICATE = re.compile(
 
 
 def row_checks(dataset: Dataset, design: Design) -> Iterator[Finding]:
-    yield from _duplicates(dataset, design)
+    units, used = identical_rows(dataset.x, dataset.y), np.union1d(design.train, design.test)
+    is_repeat = pd.Series(units[used]).duplicated().to_numpy()
+    yield from _duplicates(dataset, design, units, used, is_repeat)
     if dataset.roles.group is None:
-        yield _replicates(dataset, design)
+        yield _replicates(dataset, design, used[~is_repeat])
     elif len(design.test):
         yield _groups_across_split(dataset, design, dataset.texts[dataset.roles.group])
     has_response = ~np.isnan(dataset.y).all(axis=1)
@@ -35,9 +37,7 @@ def row_checks(dataset: Dataset, design: Design) -> Iterator[Finding]:
     yield Finding("rows_lost", grade, count=len(lost), value=share, samples=listed(dataset.samples[lost]))
 
 
-def _duplicates(dataset: Dataset, design: Design) -> Iterator[Finding]:
-    units, used = identical_rows(dataset.x, dataset.y), np.union1d(design.train, design.test)
-    is_repeat = pd.Series(units[used]).duplicated().to_numpy()
+def _duplicates(dataset: Dataset, design: Design, units: Rows, used: Rows, is_repeat: Mask) -> Iterator[Finding]:
     repeats = used[is_repeat]
     is_telling = len(repeats) and _is_fine_grained(dataset, used[~is_repeat])
     twins = used[np.isin(units[used], units[repeats])]
@@ -59,10 +59,10 @@ def _is_fine_grained(dataset: Dataset, rows: Rows) -> bool:
     return bool(chance * len(rows) ** 2 / 2 < 0.05 or sum(2 * len(share) > len(values) for share in shares) >= 3)
 
 
-def _replicates(dataset: Dataset, design: Design) -> Finding:
-    used = np.union1d(design.train, design.test)
+def _replicates(dataset: Dataset, design: Design, used: Rows) -> Finding:
+    """`used` lacks the exact duplicates, which have a check of their own."""
     # A given test set often numbers its rows from 1 again.
-    rows = design.train if dataset.is_test.any() and dataset.samples.dtype.kind == "i" else used
+    rows = np.intersect1d(design.train, used) if dataset.is_test.any() and dataset.samples.dtype.kind == "i" else used
     if dataset.roles.id is not None:
         codes, distinct = pd.factorize(dataset.texts[dataset.roles.id][rows])
         labels = np.array([fold(label) for label in distinct], dtype=object)
