@@ -1,6 +1,6 @@
 """Text predictors as 0/1 columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -34,3 +34,9 @@ def with_indicators(
         variables += categories[name].values() if name in categories else [name]
         blocks.append(indicators(texts[name], list(categories[name])) if name in categories else next(numeric))
     return variables, np.column_stack(blocks)
+
+
+def source_columns(variables: Iterable[str], categories: Categories) -> list[str]:
+    """The column of the table that each of the model's variables comes from."""
+    source = {variable: name for name, coded in categories.items() for variable in coded.values()}
+    return [source.get(variable, variable) for variable in variables]

@@ -22,8 +22,13 @@ class InputError(ValueError):
     def __str__(self) -> str:
         from plsreport.words import error_message  # words raises InputError too
 
-        flag = "--" + (self.option or "").replace("_", "-")
+        flag = flag_of(self.option or "")
         return error_message(self.lang, self.key, {"option": self.option, "flag": flag, **self.arguments})
+
+
+def flag_of(option: str) -> str:
+    """An option as it is typed on the command line."""
+    return "--" + option.replace("_", "-")
 
 
 @contextmanager

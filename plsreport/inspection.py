@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from plsreport.errors import InputError, errors_in
+from plsreport.errors import InputError, errors_in, flag_of
 from plsreport.intake import dataset_of, read_data
 from plsreport.intake.blocks import faults
 from plsreport.intake.numerals import Kind
@@ -60,7 +60,7 @@ def inspect(data: Any, **options: Any) -> Inspection:
         given = replace(given, sheet=table.origin.sheet)
     else:
         others = []
-    suggested = replace(given, y=given.y or (("*",) if is_joined else spec.y), x=spec.x, exclude=spec.exclude)
+    suggested = replace(given, y=given.y or (("*",) if is_joined else spec.y), x=spec.x)
     chosen = {name: getattr(suggested, name) for name in OPTIONS if _is_set(suggested, name)}
     columns, problems = _columns(table, proposal), list(dict.fromkeys(_problems(table, proposal, words)))
     command = _command(
@@ -158,7 +158,7 @@ def _command(table: Table, options: dict[str, Any]) -> str:
     file = str(table.origin.path or "DATA")
     parts = ["plsreport", "run", f".{os.sep}{file}" if file.startswith("-") else file]
     for name, value in options.items():
-        flag = "--" + name.replace("_", "-")
+        flag = flag_of(name)
         for each in value if isinstance(value, tuple) else [value]:
             text = str(each) if isinstance(each, str | int | float | os.PathLike) else "FILE"
             # Names match despite their spaces, so a line break in one need not break the command.

@@ -83,13 +83,18 @@ class Sheets(Mapping[str, pd.DataFrame]):
         return pd.DataFrame(rows, columns=["sheet", "formula", "tex", "meaning", "contents"])
 
 
+def message_arguments(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """Each row's cells by column, with None for an empty one."""
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")
+
+
 def _word_rows(name: str, frame: pd.DataFrame, words: Words) -> pd.DataFrame:
     """Word each row from its message key; the row's other cells are the message's arguments."""
     worded = SHEETS[name].worded
     if worded is None:
         return frame
     key_column, sections, text_column = worded
-    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    rows = message_arguments(frame)
     keys = [words.first_of(f"{section}.{name}" for section in sections.split()) for name in frame[key_column]]
     frame = frame.drop(columns=text_column, errors="ignore")
     frame.insert(2, text_column, [words(key, **row) for key, row in zip(keys, rows, strict=True)])

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from plsreport.number_formats import format_number, probability_format
-from plsreport.sheets import Sheets
+from plsreport.sheets import Sheets, message_arguments
 from plsreport.words import Words
 
 
@@ -36,9 +36,7 @@ def summary_lines(sheets: Sheets, words: Words) -> list[tuple[str, str]]:
             **counts,
         ),
         "permutation": _permutation(sheets, words),
-        "checks": words("summary.check_counts", counts=Counter(sheets["Checks"]["status"]))
-        if "Checks" in sheets
-        else "",
+        "checks": words("summary.check_counts", counts=Counter(sheets["Checks"]["status"])),
     }
     return [(words(f"summary.{key}"), text) for key, text in lines.items() if text]
 
@@ -51,7 +49,7 @@ def how_read(notes: Iterable[Mapping[str, Any]], words: Words) -> str:
 
 def remark_lines(sheets: Sheets, words: Words) -> list[tuple[str, str]]:
     lines = [("warning", text) for text in lonely_rows(_reading_notes(sheets["Preprocess_Info"]), words)]
-    for status in ("warning", "note") if "Checks" in sheets else ():
+    for status in ("warning", "note"):
         lines += [(status, text) for text in sheets["Checks"]["detail"][sheets["Checks"]["status"] == status]]
     return [(words(f"status.{status}"), text) for status, text in lines]
 
@@ -65,8 +63,7 @@ def lonely_rows(notes: Iterable[Mapping[str, Any]], words: Words) -> list[str]:
 
 
 def _reading_notes(info: pd.DataFrame) -> list[dict[str, Any]]:
-    reading = info[info["stage"] == "reading"]
-    return reading.astype(object).where(reading.notna(), None).to_dict("records")
+    return message_arguments(info[info["stage"] == "reading"])
 
 
 def _permutation(sheets: Sheets, words: Words) -> str:

@@ -9,12 +9,12 @@ _BLOCK_CELLS = 2_000_000
 
 def correlations(x: Array, y: Array) -> Array:
     """Pearson's r as a (p, q) matrix, over the rows where a pair is complete; 0 where either does not vary."""
-    step = max(_BLOCK_CELLS // len(x), 1)
-    return np.vstack([_of_block(x[:, start : start + step], y) for start in range(0, x.shape[1], step)])
+    step, responses = max(_BLOCK_CELLS // len(x), 1), _centred(y)
+    blocks = (_centred(x[:, start : start + step]) for start in range(0, x.shape[1], step))
+    return np.vstack([_of_block(*block, *responses) for block in blocks])
 
 
-def _of_block(x: Array, y: Array) -> Array:
-    (x, has_x), (y, has_y) = _centred(x), _centred(y)
+def _of_block(x: Array, has_x: Array, y: Array, has_y: Array) -> Array:
     n, sum_x, sum_y = np.maximum(has_x.T @ has_y, 1), x.T @ has_y, has_x.T @ y
     spread = ((x * x).T @ has_y - sum_x**2 / n) * (has_x.T @ (y * y) - sum_y**2 / n)
     r = np.divide(x.T @ y - sum_x * sum_y / n, np.sqrt(np.abs(spread)), out=np.zeros_like(n), where=spread > 1e-20)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from plsreport.calc.arrays import Array
+from plsreport.calc.correlation import correlations
 
 
 class Measure(NamedTuple):
@@ -22,12 +23,12 @@ def skewness(residuals: Array) -> Measure:
 def curvature(residuals: Array, fitted: Array, scores: Array) -> Measure:
     """The correlation with the squared fitted values, beyond what the components explain, as in Ramsey's RESET."""
     squares = _beyond((fitted - fitted.mean()) ** 2, scores)
-    return _tested(_correlation(_beyond(residuals, scores), squares), len(residuals) - scores.shape[1] - 2)
+    return _tested(_beyond(residuals, scores), squares, len(residuals) - scores.shape[1] - 2)
 
 
 def fanning(residuals: Array, fitted: Array) -> Measure:
     """Spearman's correlation of the residuals' size with the fitted values."""
-    return _tested(_correlation(_ranks(np.abs(residuals)), _ranks(fitted)), len(residuals) - 2)
+    return _tested(_ranks(np.abs(residuals)), _ranks(fitted), len(residuals) - 2)
 
 
 def serial_correlation(residuals: Array, observed: Array) -> Measure:
@@ -69,11 +70,6 @@ def _ranks(values: Array) -> Array:
     return (np.cumsum(counts) - (counts - 1) / 2)[codes]
 
 
-def _correlation(first: Array, second: Array) -> float:
-    first, second = first - first.mean(), second - second.mean()
-    spread = np.sqrt((first @ first) * (second @ second))
-    return float(first @ second / spread) if spread else 0.0
-
-
-def _tested(r: float, freedom: int) -> Measure:
-    return Measure(r, special.betaincc(0.5, freedom / 2, min(r * r, 1)))
+def _tested(first: Array, second: Array, freedom: int) -> Measure:
+    r = correlations(first[:, None], second[:, None]).item()
+    return Measure(r, special.betaincc(0.5, freedom / 2, r * r))

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from plsreport.errors import flag_of
 from plsreport.spec import OPTIONS, Spec
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -30,7 +31,7 @@ def spec_options(*wanted: str, defaults: bool = True) -> Callable[[Command], Com
                 default = getattr(Spec, name)
                 shown = ",".join(default) if isinstance(default, tuple) else "" if default is None else str(default)
                 command = click.option(
-                    "--" + name.replace("_", "-"),
+                    flag_of(name),
                     name,
                     default=None,
                     is_flag=option.kind == "flag",

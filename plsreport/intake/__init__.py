@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from plsreport.categories import Categories, with_indicators
+from plsreport.categories import Categories, source_columns, with_indicators
 from plsreport.errors import InputError
 from plsreport.intake.archived import Opener, archived_table
 from plsreport.intake.dataset import Dataset
@@ -71,8 +71,7 @@ def read_new_rows(
     """
     if not isinstance(data, str | os.PathLike | pd.DataFrame):
         data, spec = named_rows(data, list(spec.x)), replace(spec, transpose=False)
-    source = {variable: name for name, columns in categories.items() for variable in columns.values()}
-    predictors = list(dict.fromkeys(source.get(variable, variable) for variable in variables))
+    predictors = list(dict.fromkeys(source_columns(variables, categories)))
     samples, numeric, texts = extract_new_rows(read_table(data, spec, predictors), spec.id, predictors, categories)
     return samples, with_indicators(predictors, numeric, texts, categories)[1], texts
 

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from plsreport.errors import InputError
+from plsreport.intake.cells import Cells
 from plsreport.intake.numerals import Kind
 from plsreport.intake.table import Table
 from plsreport.limits import LARGEST_VALUE
 
 
 def numeric_block(table: Table, indices: list[int], option: str) -> np.ndarray:
-    for fault in faults(table, indices, option):
+    cells = table.cells.take(columns=np.array(indices, dtype=np.intp))
+    for fault in _faults_in(cells, table, indices, option):
         raise fault
-    numbers = table.cells.take(columns=np.array(indices, dtype=np.intp)).numbers
+    numbers = cells.numbers
     # Most of a file's own table serves as it lies. A DataFrame is copied, since its owner may change it.
     if table.origin.path and numbers.strides[1] == numbers.itemsize and numbers.size > 0.9 * table.cells.numbers.size:
         return numbers
@@ -22,7 +24,10 @@ def numeric_block(table: Table, indices: list[int], option: str) -> np.ndarray:
 
 def faults(table: Table, indices: list[int], option: str) -> Iterator[InputError]:
     """For each of these columns that cannot be taken as numbers, why not."""
-    cells = table.cells.take(columns=np.array(indices, dtype=np.intp))
+    return _faults_in(table.cells.take(columns=np.array(indices, dtype=np.intp)), table, indices, option)
+
+
+def _faults_in(cells: Cells, table: Table, indices: list[int], option: str) -> Iterator[InputError]:
     is_vast = (np.fmax.reduce(cells.numbers) > LARGEST_VALUE) | (np.fmin.reduce(cells.numbers) < -LARGEST_VALUE)
     is_faulty = (cells.kinds.max(axis=0) >= Kind.AMBIGUOUS) | is_vast
     for position in np.flatnonzero(is_faulty):

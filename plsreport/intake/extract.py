@@ -51,20 +51,13 @@ def extract_new_rows(
 ) -> tuple[np.ndarray, np.ndarray, dict[str, np.ndarray]]:
     """The sample labels, the numeric predictors and the text predictors of rows that a model will meet."""
     finder = ColumnFinder(table)
-    require_columns(table, predictors, None)
-    found = {name: finder.one(name, None) for name in predictors}
+    found = dict(zip(predictors, finder.required(predictors, None), strict=True))
     id_column = 0 if 0 not in found.values() and looks_like_id(table) else None
     if id_name and finder.has(id_name):
         id_column = finder.one(id_name, None)
     samples = sample_labels(None if id_column is None else table.texts(id_column), len(table))
     numeric = numeric_block(table, [index for name, index in found.items() if name not in as_text], "x")
     return samples, numeric, {name: table.texts(index) for name, index in found.items() if name in as_text}
-
-
-def require_columns(table: Table, names: list[str], option: str | None) -> None:
-    finder = ColumnFinder(table)
-    if absent := [name for name in names if not finder.has(name)]:
-        raise InputError("absent_columns", option, origin=table.origin, absent=absent, **finder.hints(absent[0]))
 
 
 def _category_texts(table: Table, column: int) -> np.ndarray:

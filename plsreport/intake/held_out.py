@@ -6,7 +6,7 @@ import numpy as np
 
 from plsreport.intake.blocks import numeric_block
 from plsreport.intake.dataset import Dataset, Note
-from plsreport.intake.extract import extract_new_rows, require_columns
+from plsreport.intake.extract import extract_new_rows
 from plsreport.intake.names import ColumnFinder
 from plsreport.intake.table import Table
 from plsreport.labels import sample_labels
@@ -14,8 +14,7 @@ from plsreport.labels import sample_labels
 
 def with_test_rows(dataset: Dataset, table: Table) -> Dataset:
     finder, roles = ColumnFinder(table), dataset.roles
-    require_columns(table, roles.responses, "test_file")
-    y = numeric_block(table, [finder.one(name, "test_file") for name in roles.responses], "y")
+    y = numeric_block(table, finder.required(roles.responses, "test_file"), "y")
     samples, numeric, _ = extract_new_rows(table, roles.id, roles.predictors, dataset.categories)
     texts = {}
     for name, cells in dataset.texts.items():

@@ -32,7 +32,8 @@ def joined(x: Table, y: Table, spec: Spec) -> tuple[Table, Spec]:
     others = [spec.id, spec.group, spec.test_rows and split_test_rows(spec.test_rows, in_y)[0]]
     taken = responses + [in_y.one(name, None) for name in others if name and in_y.has(name) and not in_x.has(name)]
     names = [y.names[j] for j in taken]
-    shadowed = [j for j, name in enumerate(x.names) if fold(name) in map(fold, names)]
+    folded = set(map(fold, names))
+    shadowed = [j for j, name in enumerate(x.names) if fold(name) in folded]
     kept = np.setdiff1d(np.arange(len(x.names)), shadowed)
     notes += [Note("left_out_in_y_file", x.names[j]) for j in shadowed]
     table = replace(
@@ -74,8 +75,6 @@ def _partners(x: Table, y: Table, keys: tuple[int, int] | None, spec: Spec) -> t
             raise InputError("join_lengths", None, origin=x.origin, other=y.origin, **sizes)
         return np.arange(len(x)), [Note("joined_by_position", setting=source)]
     ours, theirs = x.texts(keys[0]).tolist(), y.texts(keys[1]).tolist()
-    if ours == theirs:
-        return np.arange(len(x)), [Note("joined_by_id", setting=source, count=len(x))]
     step, spelled = "joined_by_id", (ours, theirs)
     if not set(ours) <= set(theirs):
         loose = [list(map(_loosely, labels)) for labels in spelled]

@@ -37,9 +37,10 @@ def lay_out(grid: Grid, reading: Reading) -> Table:
         return _lay_out_transposed(grid, reading)
     header = find_header(grid, reading.origin, reading.spec.header_row, reading.wanted)
     rows, notes = data_rows(grid, header)
+    body = grid.take(rows)
     if header.row is not None and reading.separator:
-        header = _checked_lengths(grid.take(rows), header, int(grid.lengths[header.row]), reading)
-    return table_of(grid.take(rows), replace(header, notes=header.notes + notes), reading)
+        header = _checked_lengths(body, header, int(grid.lengths[header.row]), reading)
+    return table_of(body, replace(header, notes=header.notes + notes), reading)
 
 
 def without_blank_rows(grid: Grid) -> Grid:
@@ -148,5 +149,4 @@ def _refuse_ragged(body: Grid, length: int, reading: Reading) -> None:
     if is_ragged.any():
         row = int(np.argmax(is_ragged))
         place, cells = int(body.places[row]), int(body.lengths[row])
-        origin = replace(reading.origin, transposed=False)
-        raise InputError("ragged_row", origin=origin, row=place, cells=cells, header=length)
+        raise InputError("ragged_row", origin=reading.origin, row=place, cells=cells, header=length)

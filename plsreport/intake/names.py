@@ -56,12 +56,19 @@ class ColumnFinder:
         found = self._exact.get(name) or self._folded.get(fold(name))
         table = self._table
         if not found:
-            raise InputError("unknown_column", option, origin=table.origin, name=name, **self.hints(name))
+            raise InputError("unknown_column", option, origin=table.origin, name=name, **self._hints(name))
         if len(found) > 1:
             raise InputError("duplicate_header", option, origin=table.origin, name=name, at=table.column_numbers[found])
         return found[0]
 
-    def hints(self, name: str) -> dict[str, object]:
+    def required(self, names: list[str], option: str | None) -> list[int]:
+        """The columns that a model needs. The error names all that are absent."""
+        if absent := [name for name in names if not self.has(name)]:
+            origin = self._table.origin
+            raise InputError("absent_columns", option, origin=origin, absent=absent, **self._hints(absent[0]))
+        return [self.one(name, option) for name in names]
+
+    def _hints(self, name: str) -> dict[str, object]:
         """Where a column that is not here may be."""
         table = self._table
         sheets = [other.origin.sheet for other in table.other_sheets() if ColumnFinder(other).finds(name)]

@@ -23,12 +23,12 @@ class Proposal:
 
 
 def propose(table: Table, spec: Spec) -> Proposal:
-    numeric = [j for j in range(looks_like_id(table), len(table.names)) if not not_a_measurement(table, j)]
+    roles = [not_a_measurement(table, j) or "predictor" for j in range(len(table.names))]
+    roles[0] = "id" if looks_like_id(table) else roles[0]
+    numeric = [j for j, role in enumerate(roles) if role == "predictor"]
     block_of = {j: number for number, block in enumerate(column_blocks(table, numeric)) for j in block}
     if not spec.y:
         spec = replace(spec, y=_likely_responses(table, spec, numeric, block_of))
-    roles = [not_a_measurement(table, j) or "predictor" for j in range(len(table.names))]
-    roles[0] = "id" if looks_like_id(table) else roles[0]
     if not spec.y:
         return Proposal(spec, roles, block_of, [])
     try:

@@ -83,12 +83,7 @@ def counts_rows(table: Table, column: int) -> bool:
 def _left_out_by_default(table: Table, free: list[int]) -> dict[int, str]:
     left_out = {index: reason for index in free if (reason := not_a_measurement(table, index))}
     numeric = [index for index in free if index not in left_out]
-    spectral = {
-        index
-        for block in _blocks(table, numeric, axis_unit)
-        if is_spectrum([table.names[j] for j in block])
-        for index in block
-    }
+    spectral = {index for block in _spectra(table, numeric, BLOCK_AT_LEAST) for index in block}
     if spectral:
         return left_out | {index: "beside_spectrum" for index in numeric if index not in spectral}
     for block in _blocks(table, numeric, _serial_prefix):
@@ -120,10 +115,12 @@ def not_a_measurement(table: Table, column: int) -> str | None:
 
 def column_blocks(table: Table, columns: list[int]) -> list[list[int]]:
     """The long runs of wavelengths or of numbered names among these columns."""
-    axes = _blocks(table, columns, axis_unit, SHORT_BLOCK)
-    return [block for block in axes if is_spectrum([table.names[j] for j in block])] + _blocks(
-        table, columns, _serial_prefix
-    )
+    return _spectra(table, columns, SHORT_BLOCK) + _blocks(table, columns, _serial_prefix)
+
+
+def _spectra(table: Table, columns: list[int], fewest: int) -> list[list[int]]:
+    axes = _blocks(table, columns, axis_unit, fewest)
+    return [block for block in axes if is_spectrum([table.names[j] for j in block])]
 
 
 def is_spectrum(names: list[str]) -> bool:

@@ -100,12 +100,11 @@ def _rows(file: IO[str], reading: Reading) -> Iterator[Row]:
 
     split, number = partial(csv.reader, delimiter=separator, skipinitialspace=True), 0
     try:
-        for number, row in enumerate(split(remembered()), start=1):
+        for row in split(remembered()):
             if len(lines) > 1:
-                number -= 1
                 next(split(lines, strict=True))  # a quote that is never closed would swallow rows
-                number += 1
             lines.clear()
+            number += 1
             if any(row):
                 yield number, row
     except csv.Error as error:
@@ -114,8 +113,11 @@ def _rows(file: IO[str], reading: Reading) -> Iterator[Row]:
 
 def _read_in_bulk(rows: list[Row], path: Path, encoding: str, reading: Reading) -> Table | None:
     """The table, where the rest of the file is as tidy as its first rows promise."""
-    spec, head = reading.spec, without_blank_rows(grid_of_rows(rows, reading.origin.name))
-    if spec.transpose or reading.separator in (" ", "，") or len(head.places) < _FEWEST_HEAD_ROWS:
+    spec = reading.spec
+    if spec.transpose or reading.separator in (" ", "，"):
+        return None
+    head = without_blank_rows(grid_of_rows(rows, reading.origin.name))
+    if len(head.places) < _FEWEST_HEAD_ROWS:
         return None
     try:
         header = find_header(head, reading.origin, spec.header_row, reading.wanted)

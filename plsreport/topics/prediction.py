@@ -11,7 +11,7 @@ from plsreport.calc.model import Model
 from plsreport.calc.nipals import Components
 from plsreport.calc.outliers import distances, flags, new_t2_limit
 from plsreport.calc.scaling import Scaling
-from plsreport.categories import Categories
+from plsreport.categories import Categories, source_columns
 from plsreport.sheets import Sheets
 from plsreport.words import Words
 
@@ -55,8 +55,7 @@ def predict_rows(
     # With no predictor at all, filling the gaps would pass the training mean off as a prediction.
     refused = np.logical_or(gaps.all(axis=1), (gaps & np.isnan(model.fill)).any(axis=1))
     reasons = np.full(len(x), "", dtype=object)
-    source = {variable: name for name, coded in stored_categories(sheets).items() for variable in coded.values()}
-    columns = np.array([source.get(variable, variable) for variable in variables], dtype=object)
+    columns = np.array(source_columns(variables, stored_categories(sheets)), dtype=object)
     for row in np.flatnonzero(refused):
         lacking = list(dict.fromkeys(columns[gaps[row]]))
         reasons[row] = words("predict.lacks", names=lacking[:3], count=len(lacking))

@@ -26,7 +26,7 @@ def check_sheets(
     findings = [
         *data_checks(dataset, study.design),
         *model_checks(study, parameters, sheets["Evaluation"], max_components),
-        *residual_checks(study, groups),
+        *residual_checks(study, groups, sheets["Outliers"]),
     ]
     sheet = pd.DataFrame(map(vars, findings), dtype=object)
     return {"Checks": sheet.astype(dict.fromkeys(("count", "value", "limit"), float))}

@@ -11,7 +11,7 @@ from plsreport.calc.study import Design, take_rows
 from plsreport.intake.dataset import Dataset
 from plsreport.intake.names import is_id_name
 from plsreport.intake.roles import BLOCK_AT_LEAST, axis_unit, is_spectrum
-from plsreport.topics.checks.finding import Finding, listed, status, worst
+from plsreport.topics.checks.finding import WARN_BELOW, Finding, listed, status, worst
 
 HIGH_CORRELATION = 0.99
 A_WHOLE_BAND = 10  # this many such predictors are a spectrum that works, not a leak
@@ -57,7 +57,7 @@ def _test_responses(dataset: Dataset, design: Design, train: Array) -> Finding:
     # Under a random split the share outside is Beta(2, n - 1), and the count is binomial given the share.
     shares = special.betaincinv(2, n - 1, (np.arange(2000) + 0.5) / 2000)
     chances = np.array([special.bdtrc(count - 1, m, shares).mean() for count in counts])
-    is_grave = (chances < 0.003 / q) | (beyond.max(axis=0) > _far(n))
+    is_grave = (chances < WARN_BELOW / q) | (beyond.max(axis=0) > _far(n))
     k = worst(is_grave * (m + 1) + counts)
     samples = listed(dataset.samples[design.test[beyond[:, k] > 0]])
     response = dataset.roles.responses[k]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 SAMPLES_SHOWN = 8
+WARN_BELOW, NOTE_BELOW = 0.003, 0.02  # the chance of the same finding in a sound analysis
 
 
 @dataclass(frozen=True)

@@ -9,21 +9,20 @@ from plsreport.calc.arrays import Array, Rows
 from plsreport.calc.diagnostics import Measure, curvature, fanning, influence, serial_correlation, skewness
 from plsreport.calc.study import Study
 from plsreport.topics.checks.columns import CLASSES_UP_TO
-from plsreport.topics.checks.finding import Finding, listed, status, worst
+from plsreport.topics.checks.finding import NOTE_BELOW, WARN_BELOW, Finding, listed, status, worst
 
-WARN_BELOW, NOTE_BELOW = 0.003, 0.02
 FEWEST_FREE_ROWS = 6
 STRONG = {"residual_skew": 1.0, "residual_curvature": 0.3, "residual_spread": 0.3, "residual_order": 0.3}
 
 
-def residual_checks(study: Study, groups: Rows | None) -> Iterator[Finding]:
+def residual_checks(study: Study, groups: Rows | None, outliers: pd.DataFrame) -> Iterator[Finding]:
     train = study.design.train
     observed, fitted, scores = study.y[train], study.predicted[train], study.scores[train]
     # The residuals of an exact fit are rounding error.
     inexact = np.flatnonzero((observed - fitted).std(axis=0) > 1e-6 * observed.std(axis=0))
     if not len(inexact) or len(train) - study.count <= FEWEST_FREE_ROWS:
         return
-    yield _influence(study, (observed - fitted)[:, inexact], scores)
+    yield _influence(study, (observed - fitted)[:, inexact], outliers["t2"][outliers["set"] == "train"].to_numpy())
     judged = [k for k in inexact if len(np.unique(observed[:, k])) > CLASSES_UP_TO]
     if groups is not None:  # replicates are one piece of evidence
         observed, fitted, scores = (
@@ -35,10 +34,9 @@ def residual_checks(study: Study, groups: Rows | None) -> Iterator[Finding]:
     for check, measures in zip(STRONG, zip(*measured, strict=True), strict=True):
         sizes, chances = np.array(measures).T
         is_strong = (sizes if check == "residual_order" else np.abs(sizes)) > STRONG[check]
-        grades = sum(is_strong & (chances * len(judged) < level) for level in (WARN_BELOW, NOTE_BELOW))
-        k = worst(1e3 * grades + np.abs(sizes))
-        grade = ("ok", "note", "warning")[np.asarray(grades)[k]]
-        yield Finding(check, grade, response=study.responses[judged[k]], value=sizes[k])
+        is_grave, is_notable = (is_strong & (chances * len(judged) < level) for level in (WARN_BELOW, NOTE_BELOW))
+        k = worst(1e3 * is_grave + 1e3 * is_notable + np.abs(sizes))
+        yield Finding(check, status(is_grave[k], is_notable[k]), response=study.responses[judged[k]], value=sizes[k])
 
 
 def _measures(observed: Array, fitted: Array, scores: Array) -> tuple[Measure, ...]:
@@ -51,8 +49,7 @@ def _measures(observed: Array, fitted: Array, scores: Array) -> tuple[Measure, .
     )
 
 
-def _influence(study: Study, residuals: Array, scores: Array) -> Finding:
-    t2 = scores**2 @ ((len(scores) - 1) / study.model.components.score_squares)
+def _influence(study: Study, residuals: Array, t2: Array) -> Finding:
     cook, chance = influence(residuals, t2, study.count)
     is_unlikely = chance < WARN_BELOW
     # In a large table even a wild row moves nothing.
