@@ -58,3 +58,18 @@ def test_hostile_names_and_ids_from_a_file(lang, tmp_path):
     with (tmp_path / "p.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.reader(file))[1:10]
     assert [row[:2] for row in rows] == [[name, "'=1+1"] for name in ["'=1+1", *HOSTILE[1:]]]
+
+
+@pytest.mark.parametrize(
+    ("header", "form", "is_id"),
+    [
+        ("Car number", "Car{}", True),
+        ("Social security number", "078-05-11{:02}", False),
+        ("Licence no.", "D12345{}", False),
+    ],
+)
+def test_personal_numbers_do_not_become_the_id(header, form, is_id):
+    table, labels = make_table(), [form.format(i) for i in range(30)]
+    table.insert(0, header, labels)
+    samples = plsreport.analyze(table, y="y1", permutations=0)["X_Scores"]["sample"].tolist()
+    assert samples == (labels if is_id else list(range(1, 31)))

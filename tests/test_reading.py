@@ -1,5 +1,6 @@
 """A file as people save it gives the numbers of the clean one."""
 
+import re
 import subprocess
 
 import numpy as np
@@ -240,9 +241,10 @@ def test_samples_after_a_gap_are_no_notes(tmp_path):
     assert read(write(tmp_path / "t.csv", rows)).samples[-1] == "kiwi"
 
 
+@pytest.mark.parametrize("n", [12, 400])
 @pytest.mark.parametrize("separator", [" ", ","])
-def test_a_header_written_as_a_comment(separator, tmp_path):
-    table = clean().drop(columns="sample")
+def test_a_header_written_as_a_comment(separator, n, tmp_path):
+    table = clean(n).drop(columns="sample")
     np.savetxt(tmp_path / "t.txt", table, delimiter=separator, header=separator.join(table))
     dataset = read(tmp_path / "t.txt")
     np.testing.assert_array_equal(np.hstack([dataset.y, dataset.x]), table)
@@ -252,3 +254,17 @@ def test_a_header_written_as_a_comment(separator, tmp_path):
 def test_numbers_are_a_header_where_the_options_name_them_all(tmp_path):
     table = clean().drop(columns="sample").set_axis(["9", "1", "7", "2", "4"], axis=1)
     assert len(read(write(tmp_path / "t.csv", rows_of(table)), y="9", x="1,7,2,4").y) == 12
+
+
+@needs_shared
+def test_the_other_fits_of_the_wild_files(monkeypatch):
+    def r2(name, y, exclude=()):
+        options = WILD[name][0] | {"y": y, "exclude": exclude}
+        return plsreport.analyze(name, components=2, cv="none", **options)["Evaluation"]["r2"].tolist()
+
+    monkeypatch.chdir(SHARED / "wild")
+    listed = re.findall(r"Att \d\d (0\.\d{6})", (SHARED / "wild" / "README.md").read_text(encoding="utf-8"))
+    assert len(listed) == 17
+    assert r2("cheese_x.txt", "Att*") == pytest.approx(list(map(float, listed)), abs=2e-6)
+    assert r2("baijiu_x.xlsx", "Ethyl hexanoate") == pytest.approx([0.206411], abs=2e-6)
+    assert r2("refinery_zh.xlsx", "辛烷值", exclude="硫") == pytest.approx([0.875231], abs=2e-6)

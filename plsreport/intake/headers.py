@@ -43,6 +43,8 @@ def find_header(grid: Grid, origin: Origin, told: int | None, wanted: Container[
     while under < min(MOST_ROWS_UNDER_HEADER, len(after.kinds) - 1) and _labels_columns(after, under, is_numeric):
         under += 1
     names = own = grid.cells.row(row).tolist()
+    if own[0].startswith("# ") and fold(own[0][2:]) in wanted:  # NumPy writes the header as a comment
+        own[0] = own[0][2:]
     if told is None and _has_group_row(grid, row, wanted):
         names = _merged(grid.cells.row(row - 1).tolist(), own, True, wanted)
     elif under:

@@ -131,8 +131,6 @@ def _checked_lengths(body: Grid, header: Header, length: int, reading: Reading) 
     # NumPy and some instruments write the header as a comment.
     if first == "#" and reading.separator == " " and (body.lengths == length - 1).all():
         return replace(header, names=[*others, ""])
-    if first.startswith("# ") and fold(first[2:]) in reading.wanted:
-        header = replace(header, names=[first[2:], *others])
     if reading.separator != "," and len(kinds) and (body.lengths == length + 1).all() and kinds[:, length].any():
         # R writes no header cell above its row names.
         return replace(header, names=["", *header.names[:-1]])

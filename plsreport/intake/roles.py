@@ -8,7 +8,7 @@ import numpy as np
 
 from plsreport.errors import InputError
 from plsreport.intake.dataset import Note, RoleColumns
-from plsreport.intake.names import ColumnFinder, fold, is_id_name
+from plsreport.intake.names import ColumnFinder, fold, is_id_name, label_form
 from plsreport.intake.table import Table
 from plsreport.spec import Spec
 
@@ -16,7 +16,8 @@ BLOCK_AT_LEAST = 50
 SHORT_BLOCK = 15  # too few wavelengths to be taken alone unasked, but enough to remark on
 FIRST_DATE_SERIAL = 10_000  # 1927, as spreadsheets count days
 _DATE_HEADER = re.compile(r"(.*[ _.-])?(date|datum|timestamp)|.*日期")
-_CODE_HEADER = re.compile(r"(?!.*(phone|mobile|tel|card|passport|account|post|zip)).*[ _.-](number|no\.?|nr\.?|code)")
+_CODE_HEADER = re.compile(r".*[ _.-](number|no\.?|nr\.?|code)")
+_SERIAL_LABEL = re.compile(r"\D+\d{1,4}")
 _AXIS_HEADER = re.compile(r"(-?\d+(?:[.,]\d+)*(?:e[+-]?\d+)?)[ _]?(nm|μm|um|ppm|cm\^?[-−]1|1/cm)?")
 _SERIAL_HEADER = re.compile(r"(\D+)\d+")
 
@@ -70,9 +71,15 @@ def looks_like_id(table: Table) -> bool:
     """Whether the first column labels the samples."""
     numbers = table.cells.numbers[:, 0]
     is_nitric_oxide = table.names[0] == "NO" and (numbers[np.isfinite(numbers)] % 1).any()
-    # "Car number" labels samples, but "Octane number" is a measurement.
-    is_code = table.kinds[0] == "text" and bool(_CODE_HEADER.fullmatch(fold(table.names[0])))
-    return is_code or counts_rows(table, 0) or (is_id_name(table.names[0]) and not is_nitric_oxide)
+    return counts_rows(table, 0) or (is_id_name(table.names[0]) and not is_nitric_oxide) or _is_series(table)
+
+
+def _is_series(table: Table) -> bool:
+    """Car1, Car2 under "Car number". The header alone would also take in people's insurance and licence numbers."""
+    if table.kinds[0] != "text" or not _CODE_HEADER.fullmatch(fold(table.names[0])):
+        return False
+    labels = set(table.texts(0)) - {""}
+    return all(map(_SERIAL_LABEL.fullmatch, labels)) and len(set(map(label_form, labels))) == 1
 
 
 def counts_rows(table: Table, column: int) -> bool:
