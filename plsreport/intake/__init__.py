@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from plsreport.categories import Categories, source_columns, with_indicators
 from plsreport.errors import InputError
@@ -30,6 +31,8 @@ def read_dataset(data: Any, spec: Spec) -> Dataset:
     table, spec = read_data(data, spec)
     refuse_summary_rows(table)
     dataset = dataset_of(table, spec)
+    del table
+    pa.default_memory_pool().release_unused()  # Arrow would keep its parsing buffers through the whole fit
     files = (file for file in (spec.y_file, spec.test_file) if isinstance(file, Path) and file != dataset.path)
     return replace(dataset, companions=tuple(files))
 
