@@ -32,6 +32,7 @@ class FigureKind:
     sheet: str
     # Its place in the report. Figure numbers follow this order, not the file names.
     position: int
+    applies: Condition = lambda parameters: True
 
 
 def _when(parameter: str, *values: str) -> Condition:
@@ -86,6 +87,13 @@ SHEETS = {
         SheetKind("Prediction_Interval", ("prediction_interval",)),
         SheetKind("Categories", ("indicator",)),
         SheetKind("Checks", ("correlation", "cook"), per_sample=True, worded=("check", "check", "detail")),
+        SheetKind("Correlations", ("correlation",)),
+        SheetKind("VIF", ("vif",)),
+        SheetKind("Component_Q2", ("q2_h",)),
+        SheetKind("Inner_Relation", ("x_scores", "y_scores", "correlation", "inner_relation")),
+        SheetKind("Explanatory_Power", ("redundancy",)),
+        SheetKind("OLS_Comparison", ("r2", "rmse", "ols")),
+        SheetKind("OLS_Coefficients", ("original_scale", "ols")),
         # It reads the other sheets, and stays last.
         SheetKind(
             "Formula_Check",
@@ -108,10 +116,14 @@ FIGURES = {
         FigureKind("08_cross_validation", "Cross_Validation", 10),
         FigureKind("09_permutation_test", "Permutation_Null", 11),
         FigureKind("10_influence", "Outliers", 20),
+        # With one component, the score plot is t1 against u1 already.
+        FigureKind("11_t1_u1", "Inner_Relation", 21, lambda parameters: parameters["n_components"] > 1),
+        FigureKind("12_coefficients", "Coefficients", 22),
     )
 }
 
-# The formulas that give a quantity, by its column or parameter name. Sheet.name wins over the bare name.
+# The formulas that give a quantity, by its column or parameter name. Sheet.name wins over the bare name, and
+# r stands for r1, r2 and so on.
 COLUMN_FORMULAS = {
     **dict.fromkeys(("n", "n_samples", "n_train", "n_predictors", "n_responses"), ("dimensions",)),
     **{name: (name,) for name in ("r2", "rmse", "mae", "bias", "vip", "rmsecv", "q2", "pooled_error")},
@@ -133,4 +145,12 @@ COLUMN_FORMULAS = {
     "Outliers.q": ("q_residual",),
     "p_value": ("permutation",),
     "half_width": ("prediction_interval",),
+    "vif": ("vif",),
+    "Correlations.r2": ("correlation",),
+    **dict.fromkeys(("press", "ss_before", "q2_h", "q2_cum", "refit_q2_h"), ("q2_h",)),
+    **dict.fromkeys(("r2_ols", "rmse_ols"), ("ols",)),
+    "r2_pls": ("r2",),
+    "rmse_pls": ("rmse",),
+    "r": ("correlation",),
+    **dict.fromkeys(("rd", "rd_total"), ("redundancy",)),
 }

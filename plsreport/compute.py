@@ -15,11 +15,13 @@ from plsreport.progress import stage
 from plsreport.sheets import Sheets
 from plsreport.spec import Spec
 from plsreport.topics.checks import check_sheets
+from plsreport.topics.collinearity import collinearity_sheets
 from plsreport.topics.data import data_sheets
 from plsreport.topics.model import model_sheets
 from plsreport.topics.outliers import outlier_sheets
 from plsreport.topics.overview import overview_sheets
 from plsreport.topics.performance import performance_sheets
+from plsreport.topics.textbook import component_q2_sheets, explanatory_sheets
 from plsreport.topics.uncertainty import prediction_interval_sheets, with_coefficient_intervals, with_vip_intervals
 from plsreport.topics.validation import nested_sheets, permutation_sheets
 
@@ -29,17 +31,21 @@ Frames = dict[str, pd.DataFrame]
 
 
 def compute(dataset: Dataset, design: Design, spec: Spec) -> Sheets:
-    study, engine = _conduct(dataset, design, spec)
     groups = groups_of(dataset, design.train)
+    study, engine = _conduct(dataset, design, spec, groups)
     sheets = data_sheets(dataset, study, spec.scale) | model_sheets(study) | performance_sheets(study)
     sheets |= _validate(engine, study, spec, groups, sheets)
     sheets |= _add_intervals(engine, study, spec, groups, sheets)
     sheets |= prediction_interval_sheets(study, sheets["Evaluation"]) | outlier_sheets(study)
-    sheets |= overview_sheets(dataset, study, spec, cv_design(spec, len(design.train)), groups, sheets)
+    collinearity, about_x = collinearity_sheets(study, engine, dataset.categories, sheets["Evaluation"])
+    component_q2, about_q2 = component_q2_sheets(study, engine, groups)
+    sheets |= collinearity | component_q2 | explanatory_sheets(study)
+    facts = about_x | about_q2
+    sheets |= overview_sheets(dataset, study, spec, cv_design(spec, len(design.train)), groups, sheets, facts)
     return Sheets(sheets | check_sheets(dataset, study, groups, spec.max_components, sheets))
 
 
-def _conduct(dataset: Dataset, design: Design, spec: Spec) -> tuple[Study, Engine]:
+def _conduct(dataset: Dataset, design: Design, spec: Spec, groups: Rows | None) -> tuple[Study, Engine]:
     stage("fitting")
     recipe = Recipe(spec.scale, spec.missing or "drop")
     varying = varying_columns(take_rows(dataset.x, design.train), recipe)
@@ -51,17 +57,19 @@ def _conduct(dataset: Dataset, design: Design, spec: Spec) -> tuple[Study, Engin
     fixed = spec.components if isinstance(spec.components, int) else 0
     model = engine.fit(max(fixed, spec.max_components) if design.folds else fixed)
     count = _most_components(model.components.count, fixed, design, x.shape[1])
-    cv, rule = None, None
+    cv, rule, chosen = None, None, None
     if design.folds:
         cv = engine.cross_validate(design.folds, count, stage("cross_validating"))
-        rule = None if fixed else spec.select
-        count = fixed or max(1, int(cv.curve.choose(spec.select)))
+        if not fixed:
+            rule = spec.select
+            chosen = engine.textbook_count(count, groups) if rule == "q2" else int(cv.curve.choose(rule))
+        count = fixed or chosen or 1
     is_small = len(design.train) * x.shape[1] <= NIPALS_UP_TO
     if spec.algorithm == "nipals" or (spec.algorithm == "auto" and is_small):
         model = engine.fit(count, "nipals")
     variables = np.array(dataset.variables, dtype=object)[varying].tolist()
-    responses = dataset.roles.responses
-    return Study(dataset.samples, variables, responses, x, dataset.y, design, model.first(count), cv, rule), engine
+    responses, model = dataset.roles.responses, model.first(count)
+    return Study(dataset.samples, variables, responses, x, dataset.y, design, model, cv, rule, chosen), engine
 
 
 def _validate(engine: Engine, study: Study, spec: Spec, groups: Rows | None, sheets: Frames) -> Frames:
@@ -69,9 +77,9 @@ def _validate(engine: Engine, study: Study, spec: Spec, groups: Rows | None, she
     if study.cv is None:
         return {}
     added: Frames = {}
-    design, count = study.design, len(study.cv.rmsecv) - 1 if study.rule else study.count
+    design, count = study.design, study.cv.most if study.rule else study.count
     if design.outer and study.rule:
-        nested = engine.nested(design.outer, count, study.rule, stage("nesting"))
+        nested = engine.nested(design.outer, count, study.rule, stage("nesting"), groups)
         added |= nested_sheets(study, nested, sheets)
     if spec.permutations:
         progress = stage("permuting")

@@ -60,6 +60,13 @@ _TEX = {
     r"{\sqrt{\sum_{i=1}^{n} (x_i - \bar{x})^2 \sum_{i=1}^{n} (y_i - \bar{y})^2}}",
     "cook": r"D_i = \frac{(n - a - 1) \, (y_i - \hat{y}_i)^2}{(a + 1) \sum_{m=1}^{n} (y_m - \hat{y}_m)^2} "
     r"\cdot \frac{\ell_i}{(1 - \ell_i)^2}, \qquad \ell_i = \frac{1}{n} + \frac{T_i^2}{n - 1}",
+    "vif": r"\mathrm{VIF}_j = \frac{1}{1 - R_j^2}",
+    "q2_h": r"Q_h^2 = 1 - \frac{\mathrm{PRESS}_h}{\mathrm{SS}_{h-1}}, \qquad "
+    r"Q^2_{\mathrm{cum}} = 1 - \prod_{l=1}^{h} \frac{\mathrm{PRESS}_l}{\mathrm{SS}_{l-1}}",
+    "redundancy": r"\mathrm{Rd}(x_j; t_h) = r^2(x_j, t_h), \qquad "
+    r"\mathrm{Rd}(X; t_h) = \frac{1}{p} \sum_{j=1}^{p} \mathrm{Rd}(x_j; t_h)",
+    "inner_relation": r"\hat{u}_h = \frac{t_h^{\top} u_h}{t_h^{\top} t_h} \, t_h",
+    "ols": r"B_{\mathrm{OLS}} = (X_1^{\top} X_1)^{-1} X_1^{\top} Y_1",
 }
 
 

@@ -27,12 +27,16 @@ def analysis_of(case: Case) -> Analysis:
     archive, provenance = case.archive, case.archive.manifest.provenance
     with errors_in(case.lang), archive.blamed(archive.manifest.files.workbook):
         spec = case.spec.with_options({"lang": case.lang})
-        sheets = Sheets(case.sheets)
+        sheets = Sheets(case.migrated_sheets)
         _refuse_edited_sheets(case)
         is_kept = any(f"{ORIGINALS}/{name}" in archive for name in provenance.originals)
         opener = (lambda name: archive.open(f"{ORIGINALS}/{name}")) if is_kept else None
         record = Record(
-            sheets.worded(Words(spec.lang)), spec, provenance, cache(partial(read_inputs, archive, spec)), opener
+            sheets.worded(Words(spec.lang), spec.chapter),
+            spec,
+            provenance,
+            cache(partial(read_inputs, archive, spec)),
+            opener,
         )
         return Analysis(record, archive.blamed)
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from plsreport.bundle.checksums import CHECKSUMS
 from plsreport.bundle.destination import new_file
-from plsreport.bundle.zips import SteadyZip
 from plsreport.errors import InputError, errors_in
 from plsreport.verification import open_case
 from plsreport.verification.case import Case
 from plsreport.verification.files import ZIP_README, faulty_files, own_files
 from plsreport.words import FALLBACK, Words
+from plsreport.zips import SteadyZip
 
 
 def pack(bundle: str | os.PathLike[str], out: str | os.PathLike[str], *, overwrite: bool = False) -> Path:

@@ -7,6 +7,7 @@ from typing import Any
 from plsreport.analysis import Analysis
 from plsreport.bundle.record import fresh_record
 from plsreport.compute import compute
+from plsreport.converters import require_converters
 from plsreport.errors import errors_in
 from plsreport.intake import read_dataset
 from plsreport.intake.dataset import Roles
@@ -29,12 +30,13 @@ def analyze(data: Any, y: Any = None, **options: Any) -> Analysis:
             data, y = join_responses(data, y)
         spec = Spec().with_options({"y": y, **options})
         words = Words(spec.lang, spec.templates)
+        require_converters(spec)
         stage("reading")
         dataset = read_dataset(data, spec)
         if not spec.x:
             refuse_copies(dataset)
         design = plan(dataset, spec)
-        sheets = compute(dataset, design, spec).worded(words)
+        sheets = compute(dataset, design, spec).worded(words, spec.chapter)
         return Analysis(fresh_record(sheets, _spelled_out(spec, dataset.roles), dataset, design))
 
 

@@ -45,7 +45,8 @@ class Sheets(Mapping[str, pd.DataFrame]):
     @cached_property
     def figures(self) -> list[FigureKind]:
         """The figures that these sheets support, in the order of their numbers in the report."""
-        return sorted((kind for kind in FIGURES.values() if kind.sheet in self), key=lambda kind: kind.position)
+        kinds = (kind for kind in FIGURES.values() if kind.sheet in self and kind.applies(self.parameters))
+        return sorted(kinds, key=lambda kind: kind.position)
 
     def formulas(self, name: str) -> list[Formula]:
         if name != "Charts_Index":
@@ -53,18 +54,18 @@ class Sheets(Mapping[str, pd.DataFrame]):
         drawn = {formula for figure in self.figures for formula in self.formulas(figure.sheet)}
         return sorted(drawn, key=lambda formula: formula.number)
 
-    def worded(self, words: Words) -> "Sheets":
+    def worded(self, words: Words, chapter: int | None = None) -> "Sheets":
         """The same numbers, with every generated text and the derived sheets in the language of `words`."""
         frames = {name: _word_rows(name, frame, words) for name, frame in self.items()}
-        frames["Charts_Index"] = self._charts_index(words)
+        frames["Charts_Index"] = self._charts_index(words, chapter)
         frames["Formula_Check"] = formula_check(frames, self.parameters, words)
         frames["Formula_Map"] = self._formula_map([name for name in SHEETS if name in {*frames, *DERIVED}], words)
         return Sheets(frames)
 
-    def _charts_index(self, words: Words) -> pd.DataFrame:
+    def _charts_index(self, words: Words, chapter: int | None) -> pd.DataFrame:
         rows = [
             (
-                number,
+                in_chapter(number, chapter),
                 f"{figure.name}.png",
                 words(f"caption.{figure.name}", **self.parameters),
                 figure.sheet,
@@ -81,6 +82,10 @@ class Sheets(Mapping[str, pd.DataFrame]):
             for formula in self.formulas(name)
         ]
         return pd.DataFrame(rows, columns=["sheet", "formula", "tex", "meaning", "contents"])
+
+
+def in_chapter(number: int, chapter: int | None) -> int | str:
+    return f"{chapter}-{number}" if chapter else number
 
 
 def message_arguments(frame: pd.DataFrame) -> list[dict[str, Any]]:

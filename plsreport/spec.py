@@ -74,7 +74,11 @@ class Spec:
     )
     max_components: int = _option(20, "whole", "analysis", "The most components that cross-validation tries.")
     select: str = _option(
-        "onesigma", "choice", "analysis", "The rule that chooses the component count.", choices=("onesigma", "min")
+        "onesigma",
+        "choice",
+        "analysis",
+        "The rule that chooses the component count. q2 is the textbooks' Q²_h ≥ 0.0975.",
+        choices=("onesigma", "min", "q2"),
     )
     algorithm: str = _option(
         "auto",
@@ -111,10 +115,23 @@ class Spec:
 
     lang: str = _option("en", "text", "presentation", "The language of reports and messages: en or zh.")
     format: tuple[str, ...] = _option(
-        ("md", "html"), "choices", "presentation", "The report formats.", choices=("md", "html")
+        ("md", "html"),
+        "choices",
+        "presentation",
+        "The report formats. docx, tex and pdf need pandoc.",
+        choices=("md", "html", "docx", "tex", "pdf"),
     )
     title: str | None = _option(None, "text", "presentation", "The report's title.")
+    chapter: int | None = _option(
+        None, "whole", "presentation", "The thesis chapter: 3 numbers tables and figures 3-1, 3-2.", bounds=(1, 99)
+    )
     dpi: int = _option(300, "whole", "presentation", "The resolution of the PNG figures.", bounds=(50, 1200))
+    figure_format: tuple[str, ...] = _option(
+        ("png",), "choices", "presentation", "Vector figures, besides the PNG files.", choices=("png", "svg", "pdf")
+    )
+    reference_docx: Path | None = _option(
+        None, "path", "presentation", "A Word file whose styles and page layout the Word report takes."
+    )
     templates: Path | None = _option(None, "path", "presentation", "A folder of templates that override ours.")
 
     out: Path | None = _option(None, "path", "output", "The folder to write. Default: pls_<date>_<time>.")
@@ -130,6 +147,8 @@ class Spec:
                 key = "fixed_option" if name in OPTIONS else "unknown_option"
                 raise InputError(key, name=name, nearest=nearest(name, allowed))
             values[name] = getattr(Spec, name) if value is None else _checked(name, value)
+        if options.get("reference_docx") and not options.get("format"):
+            values["format"] = tuple(dict.fromkeys([*values["format"], "docx"]))
         spec = Spec(**values)
         spec._check_combination()
         return spec

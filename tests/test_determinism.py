@@ -9,7 +9,7 @@ import pytest
 from support import make_table, only, python
 
 from plsreport.bundle.checksums import files_under, sha256_of
-from plsreport.bundle.zips import SteadyZip
+from plsreport.zips import SteadyZip
 
 LAUNCH = "import os, sys, plsreport.cli; os.umask(int(sys.argv.pop(1), 8)); plsreport.cli.main()"
 PLAIN = {"PYTHONHASHSEED": "1", "TZ": "UTC", "LC_ALL": "C.UTF-8"}

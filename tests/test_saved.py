@@ -154,3 +154,18 @@ def test_a_kept_bundle_of_format_1_still_opens_whole(tmp_path):
         zipped.extractall(tmp_path / "kept")
     predicted = a.predict(only(tmp_path / "kept", "*/repro_inputs/*.csv"))
     assert gap(predicted["predicted"], a["Predictions"]["predicted"]) < 1e-10
+
+
+def test_format_1_gets_its_count_of_flagged_rows_corrected():
+    kept = ROOT / "tests" / "bundles" / "format_1.zip"
+    a = plsreport.load(kept)
+    assert a["Outliers"].query("set != 'train'")["flag"].isna().tolist() == [True]
+    assert a.sheets.parameters["n_flagged_others"] == 0
+    assert "n_flagged_others" in plsreport.verify(kept).text
+
+
+def test_only_rows_beyond_a_limit_count_as_flagged():
+    a = plsreport.analyze(make_table(n=80), y="y1", test_size=0.5, permutations=0)
+    rows = a["Outliers"].query("set == 'test'")
+    beyond = (rows["t2"] > rows["t2_limit"]) | (rows["q"] > rows["q_limit"])
+    assert 0 < a.sheets.parameters["n_flagged_others"] == beyond.sum() < len(rows)

@@ -12,10 +12,10 @@ ALLOWED_DIFFERENCE = 1e-7
 NOT_COMPARED = ("iterations", "last_change")
 IN_RESPONSE_UNITS = (
     "coefficient se lower upper rmse mae bias rmsecv sep observed predicted residual cv_predicted half_width"
-    " nested_predicted"
+    " nested_predicted rmse_pls rmse_ols"
 )
 # One wild value, such as the R² of a far-off test set, must not loosen the check of the others in its column.
-WITHOUT_UNITS = "r2 r2_adj q2 t2 vip pooled_error"
+WITHOUT_UNITS = "r2 r2_adj q2 t2 vip pooled_error q2_h q2_cum refit_q2_h r2_pls r2_ols vif"
 
 
 @dataclass(frozen=True)

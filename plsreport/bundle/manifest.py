@@ -7,7 +7,7 @@ from datetime import datetime
 from plsreport.errors import InputError
 from plsreport.version import __version__
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 CONFIG = "analysis.toml"
 ROW_LISTS = "repro_inputs/rows.json"
@@ -49,10 +49,11 @@ class Manifest:
     files: FileNames
     sheets: list[str]
     contents: dict[str, str]  # the hashes of the bundle's own files, other than this one and the checksums
+    format_version: int = FORMAT_VERSION
 
     def text(self) -> str:
         fields = {
-            "format_version": FORMAT_VERSION,
+            "format_version": self.format_version,
             "created": self.created.isoformat(timespec="seconds"),
             "versions": self.provenance.versions,
             "original": {"name": self.provenance.original_name, "sha256": self.provenance.original_sha256},
@@ -81,4 +82,5 @@ class Manifest:
             FileNames(**{role: str(name) for role, name in fields["files"].items()}),
             list(map(str, fields["sheets"])),
             dict(fields["contents"]),
+            int(fields["format_version"]),
         )

@@ -34,7 +34,7 @@ class Settings:
     categories: Categories
     scale: str
     missing: str
-    components: int | None  # None: chosen by the rule in `select`
+    components: int | None  # None: chosen from the cross-validated errors, by the rule in `select`
     max_components: int
     select: str
     dpi: int

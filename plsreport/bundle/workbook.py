@@ -17,12 +17,12 @@ from openpyxl.writer.excel import ExcelWriter
 
 from plsreport.bundle.csv_files import write_for_spreadsheets
 from plsreport.bundle.manifest import long_table_file
-from plsreport.bundle.zips import SteadyZip
 from plsreport.formula_check import DIFFERS, LIVE_COLUMNS, OK
 from plsreport.grid import cell_address, column_letters, rows_held
 from plsreport.sheets import Sheets
 from plsreport.terminal import display_width
 from plsreport.words import Words
+from plsreport.zips import SteadyZip
 
 # That of the other cells. A font without a name is drawn in a different face.
 _TYPEFACE: dict[str, Any] = {"name": "Calibri", "size": 11}

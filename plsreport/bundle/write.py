@@ -16,6 +16,7 @@ from plsreport.bundle.manifest import CONFIG, MANIFEST, ORIGINALS, ROW_LISTS, Fi
 from plsreport.bundle.record import Record, library_versions, now
 from plsreport.bundle.script import script_text
 from plsreport.bundle.workbook import write_workbook
+from plsreport.converters import require_converters
 from plsreport.errors import InputError
 from plsreport.figures import save_figures
 from plsreport.figures.fonts import CJK_FONT, FONT_LICENCE, needs_cjk
@@ -28,6 +29,7 @@ def write_bundle(record: Record) -> Path:
     """Write the bundle where `record.spec` says, whole or not at all, and return its folder."""
     spec, time = record.spec, now()
     words = Words(spec.lang, spec.templates)
+    require_converters(spec)
     stamp = time.strftime("%Y%m%d_%H%M%S")
     names = FileNames(
         f"{Path(words('workbook_name')).name}_{stamp}.xlsx",
@@ -47,13 +49,13 @@ def write_bundle(record: Record) -> Path:
 
 def _write_files(record: Record, words: Words, names: FileNames, time: datetime, folder: Path) -> None:
     advance = stage("writing")
-    spec, sheets, (dataset, _) = record.spec, record.sheets.worded(words), record.inputs()
+    spec, sheets, (dataset, _) = record.spec, record.sheets.worded(words, record.spec.chapter), record.inputs()
     with ThreadPoolExecutor(1) as background:  # pyarrow writes the inputs without holding the interpreter
         inputs = background.submit(_write_inputs, record, names, folder)
         write_workbook(sheets, words, folder / names.workbook, time)
-        save_figures(sheets, words, folder, spec.dpi, lambda done: advance(0.3 + 0.6 * done))
+        save_figures(sheets, words, folder, spec, lambda done: advance(0.3 + 0.6 * done))
         about = {"workbook": names.workbook, "script": names.script, "versions": record.provenance.versions}
-        write_reports(sheets, spec, words, about, folder)
+        write_reports(sheets, spec, words, about, folder, time)
         _write_script(record, words, names, folder)
         fingerprint = inputs.result()
     contents, texts = hashes_under(folder), list(dataset.texts)
@@ -106,7 +108,7 @@ def _write_script(record: Record, words: Words, names: FileNames, folder: Path) 
         "categories": dataset.categories,
         "scale": spec.scale,
         "missing": spec.missing,
-        "components": None if spec.components == "auto" else spec.components,
+        "components": None if parameters["select"] in ("onesigma", "min") else int(parameters["n_components"]),
         "max_components": int(parameters.get("max_components", parameters["n_components"])),
         "select": spec.select,
         "dpi": spec.dpi,

@@ -1,6 +1,7 @@
 """Fitting and resampling of one data set. Every result equals that of plain NIPALS refits."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -13,7 +14,9 @@ from plsreport.calc.model import Model, Recipe, refit
 from plsreport.calc.one_fit import kernel_refit
 from plsreport.calc.permuting import Permuting
 from plsreport.calc.results import Bootstrap, Nested, PermutationTest, Progress, part_of, silent
+from plsreport.calc.scaling import fill_gaps, learn_fill, learn_scaling
 from plsreport.calc.subsets import LeftOut, Parts, Resampled, passes_of
+from plsreport.calc.textbook import compact, textbook_count
 from plsreport.calc.validation import CrossValidation, ErrorCurve
 from plsreport.calc.work import in_parallel, slices
 
@@ -29,6 +32,15 @@ class Engine:
 
     def fit(self, count: int, algorithm: str = "kernel") -> Model:
         return (refit if algorithm == "nipals" else kernel_refit)(self.x, self.y, self.recipe, count)
+
+    @cached_property
+    def textbook_x(self) -> Array:
+        """X as the textbook's Q²_h sees it: prepared once, with all the rows."""
+        x = fill_gaps(self.x, learn_fill(self.x, self.recipe.missing))
+        return compact(learn_scaling(x, self.recipe.scale).apply(x))
+
+    def textbook_count(self, most: int, groups: Rows | None) -> int:
+        return textbook_count(self.textbook_x, self.y, self.recipe.scale, groups, most)
 
     def cross_validate(self, folds: Sequence[Rows], count: int, progress: Progress = silent) -> CrossValidation:
         passes, done = passes_of(folds, len(self.y)), 0
@@ -55,7 +67,29 @@ class Engine:
             variances.append(np.maximum(squares - total**2 / len(parts), 0) * (1 - 1 / len(parts)))
         return np.sqrt(np.mean(variances, axis=0))  # (34)
 
-    def nested(self, outer: Sequence[Rows], count: int, rule: str, progress: Progress = silent) -> Nested:
+    def nested(
+        self, outer: Sequence[Rows], count: int, rule: str, progress: Progress = silent, groups: Rows | None = None
+    ) -> Nested:
+        if rule == "q2":
+            chosen = self._textbook_inner_counts(outer, count, groups, progress)
+        else:
+            chosen = self._inner_counts(outer, count, rule, progress)
+        counts = np.maximum(list(chosen), 1)
+        held_out, predicted = self.cross_validate(outer, count).held_out[0], np.empty_like(self.y)
+        for fold, own in zip(outer, counts, strict=True):
+            predicted[fold] = held_out[own, fold]
+        return Nested(predicted, counts)
+
+    def _textbook_inner_counts(
+        self, outer: Sequence[Rows], count: int, groups: Rows | None, progress: Progress
+    ) -> Iterator[int]:
+        for done, fold in enumerate(outer, 1):
+            rows = np.delete(np.arange(len(self.y)), fold)
+            inner = Engine(self.x[rows], self.y[rows], self.recipe)
+            yield inner.textbook_count(count, None if groups is None else groups[rows])
+            progress(done / len(outer))
+
+    def _inner_counts(self, outer: Sequence[Rows], count: int, rule: str, progress: Progress) -> Iterator[int]:
         """A fit without two folds serves twice: each of them is an inner fold of the other."""
         parts, pairs, done = Parts(outer), np.transpose(np.triu_indices(len(outer), 1)), 0
         sums = np.zeros((len(outer), 2, count + 1, self.y.shape[1]))
@@ -70,16 +104,12 @@ class Engine:
         for block, found in self._leaving_out(parts, pairs, count, error_sums):
             np.add.at(sums, block.which[:, ::-1], found)
             progress((done := done + len(block)) / len(pairs))
-        held_out = self.cross_validate(outer, count).held_out[0]
-        predicted, counts = np.empty_like(self.y), np.empty(len(outer), dtype=np.intp)
         for k, fold in enumerate(outer):
             y = np.delete(self.y, fold, axis=0)
             # A response that is constant here cannot tell one count from another.
             variance = np.where(np.ptp(y, axis=0) > 0, y.var(axis=0, ddof=1), np.inf)
             curve = ErrorCurve(sums[k, 1] / len(y), sums[k, 0] / len(y), variance, len(y))
-            counts[k] = np.maximum(curve.choose(rule), 1)
-            predicted[fold] = held_out[counts[k], fold]
-        return Nested(predicted, counts)
+            yield int(curve.choose(rule))
 
     def permutation_test(
         self,
@@ -103,8 +133,22 @@ class Engine:
         if groups is not None and np.ptp(np.bincount(groups)):  # unequal groups repeat some responses and omit others
             blocks = (each.of(self.y, np.arange(n)) for each in draw(max(1, 1_000_000 // self.y.size)))
             variance = np.concatenate([y.var(axis=0, ddof=1) for y in blocks])[:, None]
-        q2, _ = _statistic(self.cross_validate(folds, count).curve, rule)
-        return PermutationTest(float(q2), *_statistic(ErrorCurve(sums[1], sums[0], variance, n), rule))
+        observed, null = self.cross_validate(folds, count).curve, ErrorCurve(sums[1], sums[0], variance, n)
+        if rule == "q2":
+            chosen, null_counts = self.textbook_count(count, groups), np.empty(permutations, dtype=np.intp)
+            for done, each in enumerate(draw(1)):
+                y = each.of(self.y, np.arange(n))[:, 0]
+                null_counts[done] = textbook_count(self.textbook_x, y, self.recipe.scale, groups, count)
+                progress((done + 1) / permutations)
+        elif rule:
+            with np.errstate(all="ignore"):
+                chosen, null_counts = int(observed.choose(rule)), null.choose(rule)
+        else:
+            chosen, null_counts = count, np.full(permutations, count)
+        null_counts = np.maximum(null_counts, 1)
+        return PermutationTest(
+            float(_q2_at(observed, np.array(max(chosen, 1)))), _q2_at(null, null_counts), null_counts
+        )
 
     def bootstrap(
         self, count: int, resamples: int, seed: int, groups: Rows | None = None, progress: Progress = silent
@@ -162,8 +206,6 @@ class Engine:
 
 
 @np.errstate(all="ignore")
-def _statistic(curve: ErrorCurve, rule: str | None) -> tuple[Array, Rows]:
-    """Q² averaged over the responses, at the count that the rule chooses or else at the last."""
-    q2 = curve.q2.mean(axis=-1)
-    counts = np.maximum(curve.choose(rule), 1) if rule else np.full(q2.shape[:-1], q2.shape[-1] - 1)
-    return np.take_along_axis(q2, counts[..., None], axis=-1)[..., 0], counts
+def _q2_at(curve: ErrorCurve, counts: Rows) -> Array:
+    """Each curve's Q² at its own count, averaged over the responses."""
+    return np.take_along_axis(curve.q2.mean(axis=-1), counts[..., None], axis=-1)[..., 0]

@@ -74,7 +74,7 @@ def permutation_test(
     groups: ArrayLike | None = None,
 ) -> PermutationTest:
     """Test Q²: `.q2`, `.null_q2` and `.p_value`. With `select`, each permutation chooses up to `components`."""
-    _check_choice("select", select, (None, "onesigma", "min"))
+    _check_choice("select", select, (None, "onesigma", "min", "q2"))
     _check_whole("permutations", permutations)
     engine = _engine(X, Y, scale, missing)
     rows = _folds(folds, len(engine.y))

@@ -45,6 +45,7 @@ class Study:
     model: Model
     cv: CrossValidation | None
     rule: str | None  # the rule that chose the component count, unless the count was given
+    chosen: int | None = None  # what the rule gave, which may be 0
 
     @property
     def count(self) -> int:

@@ -64,6 +64,11 @@ class CrossValidation:
         )
 
     @property
+    def most(self) -> int:
+        """A, the most components tried."""
+        return self.held_out.shape[1] - 1
+
+    @property
     def predicted(self) -> Array:
         """Held-out predictions with 1 to A components, (A, n, q), averaged over any repeats."""
         return self.held_out[:, 1:].mean(axis=0)

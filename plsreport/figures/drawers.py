@@ -4,10 +4,13 @@ from plsreport.figures.influence import influence_figure
 from plsreport.figures.permutation import permutation_figure
 from plsreport.figures.selection import selection_figure
 from plsreport.figures.seven import SEVEN_FIGURES
+from plsreport.figures.textbook import coefficient_figure, inner_relation_figure
 
 DRAWERS = {
     **SEVEN_FIGURES,
     "08_cross_validation": selection_figure,
     "09_permutation_test": permutation_figure,
     "10_influence": influence_figure,
+    "11_t1_u1": inner_relation_figure,
+    "12_coefficients": coefficient_figure,
 }

@@ -21,7 +21,7 @@ def importance_figure(sheets: Tables, labels: Labels) -> Figure:
     height = plot_bars(panels[0], names, values, [colour if value > 1 + 1e-9 else PALE for value in values])
     panels[0].axvline(1, gapcolor="white", **REFERENCE_LINE)
     panels[0].set_xlabel(labels["vip"])
-    legend = [plot_intervals(panels[0], ranked.head(MOST_BARS), labels)] if has_intervals else []
+    legend = [plot_intervals(panels[0], ranked.head(MOST_BARS), labels["vip_interval"])] if has_intervals else []
     if len(panels) == 1:
         arrange(figure, 5.0, [height], legend=legend)
         return figure
@@ -37,10 +37,10 @@ def importance_figure(sheets: Tables, labels: Labels) -> Figure:
     return figure
 
 
-def plot_intervals(panel: Axes, rows: pd.DataFrame, labels: Labels) -> Line2D:
+def plot_intervals(panel: Axes, rows: pd.DataFrame, label: str) -> Line2D:
     """Drawn from end to end, since a percentile interval need not contain its estimate."""
     lower, upper = rows[["lower", "upper"]].to_numpy(float).T
     ends = np.column_stack([lower, upper, np.full(len(rows), np.nan)]).ravel()  # NaN lifts the pen
     (line,) = panel.plot(ends, np.repeat(np.arange(len(rows)), 3), color=INK, linewidth=0.8, gid="intervals")
     line.set(marker="|", markersize=4, markeredgewidth=0.8, zorder=3)
-    return Line2D([], [], color=INK, linewidth=0.8, label=labels["vip_interval"])
+    return Line2D([], [], color=INK, linewidth=0.8, label=label)

@@ -39,8 +39,13 @@ def score_points(sheets: Tables) -> tuple[np.ndarray, pd.Series]:
     scores = sheets["X_Scores"]
     if not has_one_component(sheets):
         return scores[["t1", "t2"]].to_numpy(float), scores["set"]
-    train = scores[scores["set"] == "train"]
-    return np.column_stack([train["t1"], sheets["Y_Scores"]["u1"]]), train["set"]
+    return first_score_pairs(sheets), sheets["Y_Scores"]["set"]
+
+
+def first_score_pairs(sheets: Tables) -> np.ndarray:
+    """(t1, u1) of each training sample."""
+    scores = sheets["X_Scores"]
+    return np.column_stack([scores["t1"][scores["set"] == "train"], sheets["Y_Scores"]["u1"]])
 
 
 def t2_ellipse(training_scores: np.ndarray, limit: float) -> np.ndarray:

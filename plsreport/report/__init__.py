@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from plsreport.converters import NEED_PANDOC
 from plsreport.report.claims import list_claims
-from plsreport.report.document import compose
+from plsreport.report.document import Document, compose
 from plsreport.report.html import marked_page, with_provenance
+from plsreport.report.latex import latex_files
 from plsreport.report.marks import with_html_anchors, without_claim_marks
+from plsreport.report.outline import outline_of
 from plsreport.sheets import Sheets
 from plsreport.spec import Spec
 from plsreport.words import Words
@@ -16,7 +20,9 @@ from plsreport.words import Words
 CLAIMS_FILE = "claims.json"
 
 
-def write_reports(sheets: Sheets, spec: Spec, words: Words, bundle: Mapping[str, Any], folder: Path) -> None:
+def write_reports(
+    sheets: Sheets, spec: Spec, words: Words, bundle: Mapping[str, Any], folder: Path, time: datetime
+) -> None:
     """Write each format that `spec` asks for, and `claims.json`, beside the figures in `folder`."""
     document = compose(sheets, spec, bundle)
     marked = {}
@@ -26,6 +32,8 @@ def write_reports(sheets: Sheets, spec: Spec, words: Words, bundle: Mapping[str,
     if "html" in spec.format:
         marked["report.html"] = marked_page(document, spec, words, folder)
         _write(folder / "report.html", with_provenance(marked["report.html"], document.claims, words))
+    if set(spec.format) & set(NEED_PANDOC):
+        _write_through_pandoc(document, spec, words, folder, time)
     # One claim to a line, so that the file can be read and searched.
     blocks = [
         f'"{file}": [\n'
@@ -34,6 +42,21 @@ def write_reports(sheets: Sheets, spec: Spec, words: Words, bundle: Mapping[str,
         for file, text in marked.items()
     ]
     _write(folder / CLAIMS_FILE, "{\n" + ",\n".join(blocks) + "\n}\n")
+
+
+def _write_through_pandoc(document: Document, spec: Spec, words: Words, folder: Path, time: datetime) -> None:
+    outline = outline_of(document.structured, folder)
+    if "tex" in spec.format:
+        for name, text in latex_files(outline, document.works, spec, words).items():
+            _write(folder / name, text)
+    if "docx" in spec.format:
+        from plsreport.report.word import write_word  # python-docx is slow to import
+
+        write_word(outline, spec, words, folder, time)
+    if "pdf" in spec.format:
+        from plsreport.report.pdf import write_pdf  # typst is an extra
+
+        write_pdf(outline, spec, words, folder, time)
 
 
 def _write(path: Path, text: str) -> None:

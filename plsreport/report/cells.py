@@ -40,7 +40,8 @@ class Ledger:
     def print(self, sheet: str, row: int, column: str, value: float, spec: str) -> Markup:
         frame = self.sheets[sheet]
         quantity = frame["parameter"].iat[row] if sheet == "Parameters" else column
-        keys = COLUMN_FORMULAS.get(f"{sheet}.{quantity}", COLUMN_FORMULAS.get(quantity, ()))
+        names = f"{sheet}.{quantity}", quantity, quantity.rstrip("0123456789")
+        keys = next((COLUMN_FORMULAS[name] for name in names if name in COLUMN_FORMULAS), ())
         # Where the sheet tells which of a quantity's formulas this run used, only those are cited.
         used = [key for key in keys if FORMULAS[key] in self.sheets.formulas(sheet)]
         formulas = tuple(FORMULAS[key].number for key in used or keys)

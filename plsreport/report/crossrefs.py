@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from plsreport.formulas import FORMULAS, Formula
 from plsreport.report.marks import anchor_mark, escape
-from plsreport.sheets import Sheets
+from plsreport.sheets import Sheets, in_chapter
 from plsreport.words import Words
 
 # Tables 1 to 3 are the same in every report. Others follow, in order of first mention.
@@ -18,10 +18,12 @@ MAIN_TABLES = ("metrics", "variance", "importance")
 class CrossReferences:
     """Each public method is a function that templates may call."""
 
-    def __init__(self, sheets: Sheets, words: Words) -> None:
-        self._sheets, self._words = sheets, words
-        self._tables = {key: str(number) for number, key in enumerate(MAIN_TABLES, start=1)}
-        self._figures = {figure.name: str(number) for number, figure in enumerate(sheets.figures, start=1)}
+    def __init__(self, sheets: Sheets, words: Words, chapter: int | None) -> None:
+        self._sheets, self._words, self._chapter = sheets, words, chapter
+        self._tables = {key: str(in_chapter(number, chapter)) for number, key in enumerate(MAIN_TABLES, start=1)}
+        self._figures = {
+            figure.name: str(in_chapter(number, chapter)) for number, figure in enumerate(sheets.figures, start=1)
+        }
         self._displayed: set[str] = set()
         # For each sheet or formula key, the captions that cite it: label by anchor.
         self.cited_by: dict[str, dict[str, str]] = defaultdict(dict)
@@ -79,7 +81,7 @@ class CrossReferences:
         if key not in self._tables:
             prefix = "A" if key.startswith("appendix_") else ""
             earlier = sum(number.startswith("A") == bool(prefix) for number in self._tables.values())
-            self._tables[key] = f"{prefix}{earlier + 1}"
+            self._tables[key] = f"{prefix}{in_chapter(earlier + 1, None if prefix else self._chapter)}"
         return f"table-{self._tables[key]}", self._words("report.table", number=self._tables[key])
 
     def _figure(self, name: str) -> tuple[str, str]:

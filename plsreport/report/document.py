@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from markupsafe import Markup
@@ -11,19 +12,25 @@ from plsreport.number_formats import probability_format
 from plsreport.report.bibliography import Bibliography
 from plsreport.report.cells import Cell, Claim, Ledger, Rows, value_of
 from plsreport.report.crossrefs import CrossReferences
-from plsreport.report.marks import escape, reflow
+from plsreport.report.marks import escape, part_mark, reflow, without_structure_marks
 from plsreport.sheets import Sheets
 from plsreport.spec import Spec
-from plsreport.templating import blaming_templates, environment, template_file
+from plsreport.templating import blaming_templates, environment, template_folders
 from plsreport.words import FALLBACK, Words
 
 
 @dataclass(frozen=True)
 class Document:
-    marked: str
+    structured: str  # with every mark
     claims: list[Claim]
     # For each formula key, the captions that cite it: label by anchor.
     cited_by: Mapping[str, Mapping[str, str]]
+    works: list[dict[str, Any]]
+
+    @cached_property
+    def marked(self) -> str:
+        """With the marks of numbers and anchors only."""
+        return without_structure_marks(self.structured)
 
 
 def compose(sheets: Sheets, spec: Spec, bundle: Mapping[str, Any]) -> Document:
@@ -32,8 +39,8 @@ def compose(sheets: Sheets, spec: Spec, bundle: Mapping[str, Any]) -> Document:
     jinja = environment(spec.templates, autoescape=True, finalize=_printed)
     words = Words(spec.lang, spec.templates, jinja=jinja)
     ledger = Ledger(sheets, words("report.whole_format"))
-    references = CrossReferences(sheets, words)
-    bibliography = Bibliography(template_file("references.bib", spec.templates), words)
+    references = CrossReferences(sheets, words, spec.chapter)
+    bibliography = Bibliography(template_folders(spec.templates), words, bundle["versions"].get("plsreport", ""))
 
     def word(*key: Any, **arguments: Any) -> Markup:
         return Markup(words(".".join(str(value_of(part)) for part in key), **arguments))
@@ -49,12 +56,13 @@ def compose(sheets: Sheets, spec: Spec, bundle: Mapping[str, Any]) -> Document:
         "sheets": list(sheets),
         "figures": [figure.name for figure in sheets.figures],
         "section": lambda name: [f"{spec.lang}/{name}.md.j2", f"{FALLBACK}/{name}.md.j2"],
+        "part": part_mark,
         "title": spec.title,
         "bundle": bundle,
     }
     with blaming_templates(spec.templates):
         marked = reflow(jinja.get_template("report.md.j2").render())
-    return Document(marked, ledger.claims, references.cited_by)
+    return Document(marked, ledger.claims, references.cited_by, bibliography.cited_works())
 
 
 def _functions_of(owner: object) -> dict[str, Any]:

@@ -1,21 +1,24 @@
 """Marked Markdown, the one source of every report format.
 
-It is plain Markdown with two kinds of mark, in private-use characters: around each number that comes from a cell,
-and around each anchor. Each format turns the marks into its own markup.
+It is plain Markdown with marks, in private-use characters: around each number that comes from a cell, each anchor and
+each citation, and before each part. Each format turns the marks into its own markup.
 """
 
 import re
+from collections.abc import Iterable
 
 from markupsafe import Markup
 
 CLAIM = re.compile("\ue000(\\d+)\ue001(.*?)\ue002")
 ANCHOR = re.compile("\ue003([\\w-]+)\ue004")
+CITATION = re.compile("\ue006([^\ue007]*)\ue007(.*?)\ue008")
+PART = re.compile("\ue009(\\w+)\n\n?")
 _KEPT_SPACE = "\ue005"
 
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "\\`*_[]{}#|$~^@!"}
     | {"<": "&lt;", ">": "&gt;", "&": "&amp;", " ": _KEPT_SPACE}
-    | dict.fromkeys("\ue000\ue001\ue002\ue003\ue004\ue005", "\ufffd")
+    | dict.fromkeys(map(chr, range(0xE000, 0xE00A)), "\ufffd")
 )
 _STARTS_A_BLOCK = re.compile(rf"^(\d+(?=[.)](?:{_KEPT_SPACE}|$))|(?=[-+=:]))")
 _SPACES = re.compile(r"\s+")
@@ -33,6 +36,14 @@ def claim_mark(index: int, text: str) -> Markup:
 
 def anchor_mark(name: str) -> Markup:
     return Markup(f"\ue003{name}\ue004")
+
+
+def citation_mark(keys: Iterable[str], text: str) -> Markup:
+    return Markup(f"\ue006{','.join(keys)}\ue007{text}\ue008")
+
+
+def part_mark(name: str) -> Markup:
+    return Markup(f"\n\n\ue009{name}\n\n")
 
 
 def escape(text: str) -> Markup:
@@ -56,6 +67,10 @@ def reflow(text: str) -> str:
             if line or lines[-1]:
                 lines.append(line)
     return _IDLE_SPACE.sub("", "\n".join(lines)).replace(_KEPT_SPACE, " ").strip() + "\n"
+
+
+def without_structure_marks(marked: str) -> str:
+    return CITATION.sub(r"\2", PART.sub("", marked))
 
 
 def with_html_anchors(marked: str) -> str:

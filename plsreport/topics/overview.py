@@ -20,8 +20,15 @@ SIGNIFICANT_BELOW = 0.05
 
 
 def overview_sheets(
-    dataset: Dataset, study: Study, spec: Spec, cv_design: str, groups: Rows | None, sheets: dict[str, pd.DataFrame]
+    dataset: Dataset,
+    study: Study,
+    spec: Spec,
+    cv_design: str,
+    groups: Rows | None,
+    sheets: dict[str, pd.DataFrame],
+    facts: dict[str, Any],
 ) -> dict[str, pd.DataFrame]:
+    """`facts` are the rows that other topics add."""
     evaluation = sheets["Evaluation"]
     # Test rows that all have one value give no R², and so cannot lead.
     usable = set(evaluation["set"]) - set(evaluation["set"][evaluation["r2"].isna()])
@@ -41,6 +48,7 @@ def overview_sheets(
         "verdict": verdict(headline_set, headline_r2, p_value),
         "weak_below": WEAK_BELOW,
         "significant_below": SIGNIFICANT_BELOW,
+        **facts,
     }
     stated = {name: value for name, value in values.items() if value is not None}
     return {
@@ -87,9 +95,9 @@ def _settings(study: Study, spec: Spec, cv_design: str) -> dict[str, Any]:
         "tolerance": TOLERANCE,
         "max_iterations": MAX_ITERATIONS,
         "select": study.rule or "fixed",
-        "rule_components": int(cv.curve.choose(study.rule)) if cv and study.rule else None,
+        "rule_components": study.chosen,
         "min_components": int(cv.curve.choose("min")) if cv else None,
-        "max_components": len(cv.rmsecv) - 1 if cv else None,
+        "max_components": cv.most if cv else None,
         "cv": cv_design,
         "folds": len(study.design.folds) // len(cv.held_out) if cv else None,
         "repeats": spec.repeats if cv else None,
@@ -102,7 +110,7 @@ def _settings(study: Study, spec: Spec, cv_design: str) -> dict[str, Any]:
 
 def _intervals_and_limits(study: Study, spec: Spec, sheets: dict[str, pd.DataFrame]) -> dict[str, Any]:
     terms, outliers, n = sheets["Coefficients"], sheets["Outliers"], len(study.design.train)
-    is_training, is_flagged = outliers["set"] == "train", outliers["flag"] != ""
+    is_training, is_flagged = outliers["set"] == "train", outliers["flag"].notna()
     return {
         "interval": "bootstrap" if spec.bootstrap else "jackknife" if study.cv else "none",
         "bootstrap": spec.bootstrap,

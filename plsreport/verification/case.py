@@ -8,6 +8,7 @@ import pandas as pd
 from python_calamine import CalamineWorkbook
 
 from plsreport.bundle.archive import Archive
+from plsreport.bundle.migrations import migrated
 from plsreport.bundle.read import open_workbook, read_long_tables, read_spec, read_workbook
 from plsreport.spec import Spec
 from plsreport.verification.outcome import Finding
@@ -42,6 +43,10 @@ class Case:
     @property
     def sheets(self) -> dict[str, pd.DataFrame]:
         return self.workbook | self.long_tables
+
+    @cached_property
+    def migrated_sheets(self) -> dict[str, pd.DataFrame]:
+        return migrated(self.sheets, self.archive.manifest.format_version)
 
     def finding(self, place: str, key: str, /, **arguments: Any) -> Finding:
         return Finding(place, self.words(f"problem.{key}", **arguments))

@@ -29,7 +29,7 @@ def check_numbers(case: Case, layer: Layer) -> None:
     if fault := design_fault(dataset, design, case.spec):
         layer.findings.append(case.finding(ROW_LISTS, fault))
         return
-    fresh, stored, worst = compute(dataset, design, case.spec), case.sheets, 0.0
+    fresh, stored, worst = compute(dataset, design, case.spec), case.migrated_sheets, 0.0
     for name in (name for name in case.workbook if name not in fresh and name not in DERIVED):
         layer.findings.append(case.finding(f"{manifest.files.workbook}: {name}", "sheet_unexpected"))
     # A later release computes sheets that an earlier bundle never had.
@@ -54,6 +54,8 @@ def check_numbers(case: Case, layer: Layer) -> None:
             layer.findings += _findings(case, f"{file}: {name}", rows, difference)
     if others := [name for name in case.book.sheet_names if name not in SHEETS]:
         layer.notes.append(case.words("note.other_sheets", names=others))
+    if stored.get("Parameters") is not case.sheets.get("Parameters"):
+        layer.notes.append(case.words("note.miscounted"))
     if absent := list(_absent(fresh, stored)):
         layer.notes.append(case.words("note.absent", names=absent))
     if layer.passed:

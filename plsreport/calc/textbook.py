@@ -1,0 +1,62 @@
+"""The per-component Q²_h of Tenenhaus (1998) and Wang (1999), formula (45). It only chooses a count."""
+
+from collections.abc import Iterator
+from itertools import islice, takewhile
+
+import numpy as np
+
+from plsreport.calc.arrays import Array, Rows
+from plsreport.calc.kernels import leading_direction
+from plsreport.calc.nipals import EXHAUSTED_BELOW, nipals
+from plsreport.calc.scaling import learn_scaling
+from plsreport.calc.work import BLOCK_CELLS, slices
+
+Q2_LIMIT = 0.0975  # 1 - 0.95²
+_NOTHING_LEFT = 1e-12  # of Y's sum of squares; a ratio to less would be rounding error
+
+
+def compact(x: Array) -> Array:
+    """Wide rows on no more axes than there are rows. Their lengths and angles, and so every score, stay the same."""
+    return np.asarray(np.linalg.qr(x.T, mode="r")).T if x.shape[1] > len(x) else x
+
+
+def textbook_steps(x: Array, y: Array, scale: str, groups: Rows | None) -> Iterator[tuple[float, float]]:
+    """PRESS_h and SS_(h-1) for h = 1, 2, ..., until X or Y is used up. `x` is scaled already."""
+    scaling = learn_scaling(y, scale)
+    y = scaling.apply(y)
+    in_deviations = np.divide(scaling.divisor, scaling.deviation, out=np.zeros(y.shape[1]), where=scaling.deviation > 0)
+    units = np.arange(len(x)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    x_floor, y_floor = EXHAUSTED_BELOW**2 * np.vdot(x, x), _NOTHING_LEFT * y.size
+    while (left := np.sum((y * in_deviations) ** 2)) > y_floor and np.vdot(x, x) > x_floor:
+        yield float(np.sum(((y - _predicted_without_own_unit(x, y, units)) * in_deviations) ** 2)), float(left)
+        found = nipals(x, y, 1, np.zeros(x.shape[1]))
+        if not found.count:
+            return
+        scores = x @ found.weights
+        x, y = x - scores @ found.x_loadings.T, y - scores @ found.y_loadings.T  # (10)
+
+
+def is_kept(step: tuple[float, float]) -> bool:
+    return 1 - step[0] / step[1] >= Q2_LIMIT  # (45)
+
+
+def textbook_count(x: Array, y: Array, scale: str, groups: Rows | None, most: int) -> int:
+    """The components before the first that fails. It may be 0."""
+    return len(list(takewhile(is_kept, islice(textbook_steps(x, y, scale, groups), most))))
+
+
+def _predicted_without_own_unit(x: Array, y: Array, units: Rows) -> Array:
+    """One component fitted to the other units' rows, which are not centred again."""
+    covariance, scatter, predicted = x.T @ y, x.T @ x, np.empty_like(y)
+    order, starts = np.argsort(units, kind="stable"), np.r_[0, np.bincount(units).cumsum()]
+    for some in slices(len(starts) - 1, BLOCK_CELLS // (covariance.size * np.diff(starts).max())):
+        rows, firsts = order[starts[some.start] : starts[some.stop]], starts[some] - starts[some.start]
+        own = units[rows] - some.start
+        without = covariance.T - np.add.reduceat(y[rows, :, None] * x[rows, None], firsts)
+        weights = (leading_direction(without @ without.mT) @ without)[:, 0]
+        scores = np.vecdot(x[rows], weights[own])
+        all_squares = np.vecdot(weights @ scatter, weights)
+        squares = all_squares - np.bincount(own, scores**2)
+        squares[squares <= _NOTHING_LEFT * all_squares] = np.inf  # the other rows have no spread along the weights
+        predicted[rows] = scores[:, None] * (np.vecdot(without, weights[:, None]) / squares[:, None])[own]
+    return predicted

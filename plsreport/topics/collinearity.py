@@ -1,0 +1,106 @@
+"""The sheets that say why PLS was needed: correlations, variance inflation, and how least squares fares."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from plsreport.calc.arrays import Array, Rows
+from plsreport.calc.correlation import correlations
+from plsreport.calc.engine import Engine
+from plsreport.calc.least_squares import LeastSquares, NoUniqueSolution, variance_inflation
+from plsreport.calc.scaling import fill_gaps, learn_fill
+from plsreport.calc.study import Study
+from plsreport.categories import Categories
+from plsreport.topics.model import INTERCEPT, by_component, by_response
+from plsreport.topics.performance import evaluation_rows
+
+MOST_CORRELATED = 50  # predictors; nobody reads a larger matrix
+MOST_COMPARED = 500  # predictors; beyond this the comparison would take longer than the analysis
+HIGH_VIF = 10
+
+Frames = dict[str, pd.DataFrame]
+
+
+def collinearity_sheets(
+    study: Study, engine: Engine, categories: Categories, evaluation: pd.DataFrame
+) -> tuple[Frames, dict[str, Any]]:
+    """The sheets, and the rows for Parameters that say why any is left out."""
+    (n, p), columns = engine.x.shape, _without_base_categories(study.variables, categories)
+    sheets: Frames = {}
+    facts: dict[str, Any] = {"most_correlated": MOST_CORRELATED, "most_compared": MOST_COMPARED}
+    if 1 < p <= MOST_CORRELATED:
+        x = fill_gaps(engine.x, study.model.fill)
+        sheets["Correlations"] = _correlation_sheet(study, x, engine.y)
+        facts |= _strongest_pair(study, sheets["Correlations"])
+        if 1 < len(columns) < n - 1:
+            vif = variance_inflation(x[:, columns])
+            names = [study.variables[j] for j in columns]
+            sheets["VIF"] = pd.DataFrame({"variable": names, "tolerance": np.nan_to_num(1 / vif), "vif": vif})
+            facts |= {"high_vif": HIGH_VIF, "n_high_vif": int((~(vif <= HIGH_VIF)).sum())}
+    if len(columns) >= n - max(map(len, study.design.folds), default=0):
+        return sheets, facts | {"ols": "too_few_rows"}
+    if len(columns) > MOST_COMPARED:
+        return sheets, facts | {"ols": "too_many"}
+    try:
+        return sheets | _least_squares_sheets(study, engine, columns, evaluation), facts | {"ols": "compared"}
+    except NoUniqueSolution:
+        return sheets, facts | {"ols": "dependent"}
+
+
+def _without_base_categories(variables: list[str], categories: Categories) -> Rows:
+    """A text predictor's 0/1 columns add up to one, so least squares must do without the first."""
+    known = set(variables)
+    bases = {next((name for name in coded.values() if name in known), None) for coded in categories.values()}
+    return np.flatnonzero([name not in bases for name in variables])
+
+
+def _correlation_sheet(study: Study, x: Array, y: Array) -> pd.DataFrame:
+    both = np.hstack([x, y[:, :MOST_CORRELATED]])
+    names = [*study.variables, *study.responses[:MOST_CORRELATED]]
+    roles = ["x" if j < x.shape[1] else "y" for j in range(len(names))]
+    matrix = by_component("r", correlations(both, both))  # (42)
+    return pd.DataFrame({"number": np.arange(1, len(names) + 1), "variable": names, "role": roles, **matrix})
+
+
+def _strongest_pair(study: Study, sheet: pd.DataFrame) -> dict[str, int]:
+    p = len(study.variables)
+    sizes = np.abs(sheet.iloc[:p, 3 : 3 + p].to_numpy(float)).round(10)  # rounded, so that ties keep their order
+    first, second = np.triu_indices(p, 1)
+    pair = sizes[first, second].argmax()
+    return {"closest_first": int(first[pair]) + 1, "closest_second": int(second[pair]) + 1}
+
+
+def _least_squares_sheets(study: Study, engine: Engine, columns: Rows, evaluation: pd.DataFrame) -> Frames:
+    def seen(x: Array, fill: Array) -> Array:
+        x = fill_gaps(x, fill)
+        return x if len(columns) == x.shape[1] else x[:, columns]
+
+    y, folds, test = engine.y, study.design.folds, study.design.test
+    fit = LeastSquares.fit(seen(engine.x, study.model.fill), y)
+
+    def refitted_residuals(fold: Rows) -> Array:
+        x = np.delete(engine.x, fold, axis=0)
+        fill = learn_fill(x, engine.recipe.missing)
+        return y[fold] - LeastSquares.fit(seen(x, fill), np.delete(y, fold, axis=0)).predict(seen(engine.x[fold], fill))
+
+    blocks = [evaluation_rows(study, "train", y, y - fit.residuals)]
+    if folds:
+        residuals = np.vstack(list(fit.held_out_residuals(folds) if engine.forms else map(refitted_residuals, folds)))
+        by_repeat = residuals[np.argsort(np.concatenate(folds), kind="stable")].reshape(len(y), -1, y.shape[1])
+        blocks.append(evaluation_rows(study, "cv", y, y - by_repeat.swapaxes(0, 1)))
+    if len(test):
+        blocks.append(evaluation_rows(study, "test", study.y[test], fit.predict(seen(study.x[test], study.model.fill))))
+    keys, figures = ["response", "set"], ["r2", "rmse"]
+    ols = pd.concat(blocks)[keys + figures]
+    sheets = {"OLS_Comparison": evaluation[keys + figures].merge(ols, on=keys, suffixes=("_pls", "_ols"))}
+    if len(columns) <= MOST_CORRELATED:
+        sheets["OLS_Coefficients"] = pd.DataFrame(
+            {
+                "response": np.repeat(np.array(study.responses, dtype=object), len(columns) + 1),
+                "variable": [INTERCEPT, *(study.variables[j] for j in columns)] * len(study.responses),
+                "coefficient": by_response(fit.coef, fit.mean - fit.scaling.mean @ fit.coef),
+                "standardized": by_response(fit.slopes / study.model.y_scaling.deviation),
+            }
+        )
+    return sheets

@@ -1,0 +1,78 @@
+"""The sheets that textbooks add about the components: Q²_h, the inner relation, and explanatory power."""
+
+from itertools import islice, takewhile
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from plsreport.calc.arrays import Array, Rows, column_squares
+from plsreport.calc.engine import Engine
+from plsreport.calc.folds import rows_by_label
+from plsreport.calc.scaling import Scaling
+from plsreport.calc.study import Study
+from plsreport.calc.textbook import Q2_LIMIT, is_kept, textbook_steps
+from plsreport.topics.model import by_component
+
+# Q²_h leaves out every row in turn. Unless it chose the count, it is skipped above this many products a component.
+MOST_WORK = 300_000_000
+MOST_EXPLAINED = 2000  # predictors with a row of their own in Explanatory_Power
+
+Frames = dict[str, pd.DataFrame]
+
+
+def component_q2_sheets(study: Study, engine: Engine, groups: Rows | None) -> tuple[Frames, dict[str, Any]]:
+    """The sheet, and its rows for Parameters. It runs to the first failure, and one past the model's own count."""
+    n, p = engine.x.shape
+    work = n * p * (min(n, p) if engine.forms else 10 * n)
+    if study.cv is None:
+        return {}, {}
+    if work > MOST_WORK and study.rule != "q2":
+        return {}, {"q2_h_limit": Q2_LIMIT}
+    steps: list[tuple[float, float]] = []
+    for step in islice(textbook_steps(engine.textbook_x, engine.y, engine.recipe.scale, groups), study.cv.most):
+        steps.append(step)
+        if len(steps) > study.count and not all(map(is_kept, steps)):
+            break
+    press, before = np.transpose(steps)
+    singly = rows_by_label(np.arange(n) if groups is None else groups)
+    errors = engine.cross_validate(singly, len(steps)).curve
+    refit_press = n * (errors.mean_square[1:] / errors.variance).sum(axis=1)
+    sheet = {
+        "component": np.arange(1, len(steps) + 1),
+        "press": press,
+        "ss_before": before,
+        "q2_h": 1 - press / before,  # (45)
+        "q2_cum": 1 - np.cumprod(press / before),
+        "refit_q2_h": 1 - refit_press / before,
+    }
+    facts = {"q2_h_limit": Q2_LIMIT, "q2_h_components": len(list(takewhile(is_kept, steps)))}
+    return {"Component_Q2": pd.DataFrame(sheet)}, facts
+
+
+def explanatory_sheets(study: Study) -> Frames:
+    model, parts, train = study.model, study.model.components, study.design.train
+    t = study.scores[train]
+    u = model.y_scores(study.y[train], t)
+    products = np.einsum("ih,ih->h", t, u)
+    inner = {
+        "component": np.arange(1, study.count + 1),
+        "slope": products / parts.score_squares,  # (47)
+        "r": products / np.sqrt(parts.score_squares * column_squares(u)),  # (42)
+    }
+
+    def power(loadings: Array, scaling: Scaling) -> Array:
+        totals = (model.n - 1) * (scaling.deviation * scaling.factor) ** 2
+        return loadings**2 * parts.score_squares / totals[:, None]  # (46)
+
+    x, y = power(parts.x_loadings, model.x_scaling), power(parts.y_loadings, model.y_scaling)
+    listed = study.variables if len(x) <= MOST_EXPLAINED else []
+    table = np.vstack([x[: len(listed)], x.mean(axis=0), y, y.mean(axis=0)])
+    names = {
+        "variable": [*listed, "(X)", *study.responses, "(Y)"],
+        "role": ["x"] * len(listed) + ["x_mean"] + ["y"] * len(y) + ["y_mean"],
+    }
+    return {
+        "Inner_Relation": pd.DataFrame(inner),
+        "Explanatory_Power": pd.DataFrame({**names, **by_component("rd", table), "rd_total": table.sum(axis=1)}),
+    }
