@@ -3,10 +3,12 @@ theme:
   name: material
   font: false
 markdown_extensions:
+  - attr_list
   - tables
   - pymdownx.superfences
 nav:
   - Start: index.md
+  - Drafting a thesis: thesis.md
   - Archiving evidence: evidence.md
   - Method: method.md
   - Input files: inputs.md

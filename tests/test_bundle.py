@@ -34,7 +34,7 @@ def test_every_file_is_listed_with_its_hash(bundle):
     listed = parse_checksums((bundle / "SHA256SUMS").read_text(encoding="utf-8"))
     assert listed == {name: sha256_of(bundle / name) for name in files_under(bundle) if name != "SHA256SUMS"}
     assert {"report.md", "report.html", "claims.json", "analysis.toml", "repro_inputs/data.csv"} < set(listed)
-    assert json.loads((bundle / "manifest.json").read_text(encoding="utf-8"))["format_version"] == 1
+    assert json.loads((bundle / "manifest.json").read_text(encoding="utf-8"))["format_version"] == 2
 
 
 def test_the_workbook(bundle):

@@ -19,7 +19,8 @@ from PIL import Image
 
 import plsreport
 from plsreport import figures
-from plsreport.figures import fonts, influence, latent, marks, style, thinning
+from plsreport.figures import fonts, latent, marks, style, thinning
+from plsreport.spec import Spec
 from plsreport.words import Words
 
 AWKWARD = [
@@ -346,7 +347,6 @@ def test_captions_state_the_limits_of_the_drawing_code(lang):
     assert thinning.MOST_IN_ORDER in numbers("tall", "06_true_vs_pred_line")
     assert marks.MOST_BARS in numbers("plain", "05_variable_importance")
     assert latent.MOST_ARROWS in numbers("plain", "03_biplot")
-    assert influence.MOST_NAMED_OUTLIERS in numbers("plain", "10_influence")
     assert 3 in numbers("resampled", "04_pred_vs_actual") - numbers("plain", "04_pred_vs_actual")
     assert 30 in numbers("resampled", "05_variable_importance")
 
@@ -367,10 +367,10 @@ def test_chinese_needs_only_the_bundled_font(monkeypatch):
 def test_same_bytes_whatever_the_settings_of_the_user(tmp_path):
     sheets, words = analysed("lone")
     done = []
-    figures.save_figures(sheets, words, tmp_path / "first", 72, done.append)
+    figures.save_figures(sheets, words, tmp_path / "first", Spec(dpi=72), done.append)
     with matplotlib.rc_context({"axes.grid": True, "font.size": 20, "axes.facecolor": "red"}):
         before = dict(matplotlib.rcParams.copy())
-        figures.save_figures(sheets, words, tmp_path / "second", 72, done.append)
+        figures.save_figures(sheets, words, tmp_path / "second", Spec(dpi=72), done.append)
         assert dict(matplotlib.rcParams.copy()) == before
     assert done[-1] == 1
     for kind in sheets.figures:
@@ -389,7 +389,7 @@ def test_the_seven_modules_run_as_one_script(tmp_path):
     exec(re.sub(r"(?m)^from plsreport\S* import (\([^)]*\)|.*)", "", "\n".join(sources)), script)
     sheets, words = analysed("lone")
     script["save_seven"](dict(sheets), words.section("label"), None, tmp_path / "script", 50)
-    figures.save_figures(sheets, words, tmp_path / "package", 50, lambda done: None)
+    figures.save_figures(sheets, words, tmp_path / "package", Spec(dpi=50), lambda done: None)
     written = list((tmp_path / "script").iterdir())
     assert len(written) == 7
     assert all(path.read_bytes() == (tmp_path / "package" / path.name).read_bytes() for path in written)

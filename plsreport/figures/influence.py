@@ -15,7 +15,7 @@ from plsreport.figures.placer import name_points
 from plsreport.figures.style import REFERENCE_LINE, Labels, Tables
 from plsreport.figures.thinning import thin_cloud
 
-MOST_NAMED_OUTLIERS = 5  # the caption states this
+MOST_NAMED_OUTLIERS = 5
 LINEAR_UP_TO = 10  # times the limit; a longer axis would squash the ordinary samples into a corner
 LIMIT_STYLES: dict[str, dict[str, Any]] = {
     "t2_limit": REFERENCE_LINE,

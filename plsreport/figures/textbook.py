@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from plsreport.figures.importance import plot_intervals
 from plsreport.figures.latent import MAP_WIDTH, component_label, first_score_pairs
 from plsreport.figures.layout import arrange, new_figure
-from plsreport.figures.lettering import text_width, true_minus
+from plsreport.figures.lettering import short_name, text_width, true_minus
 from plsreport.figures.marks import MOST_BARS, cross_at_origin, marker_size, plot_bars, plot_set, shown_responses
 from plsreport.figures.style import INK, ORANGE, PAGE_WIDTH, REFERENCE_LINE, SKY, Labels, Tables
 
@@ -42,7 +42,7 @@ def coefficient_figure(sheets: Tables, labels: Labels) -> Figure:
             legend.append(plot_intervals(panel, ends, labels["coefficient_interval"]))
         panel.axvline(0, color=INK, linewidth=0.6)
         panel.set_xlabel(labels["standardized"])
-    has_room = len(panels) in (3, 5, 6) and max(text_width(str(name)) for name in names) < 0.55
+    has_room = len(panels) in (3, 5, 6) and max(text_width(short_name(name, 1)) for name in names) < 0.55
     columns = 3 if has_room else min(len(panels), 2)
     heights = [height] * -(-len(panels) // columns)
     arrange(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from plsreport.report.columns import ROWS_ON_ONE_PAGE, column_shares
+from plsreport.report.columns import MAY_BREAK, ROWS_ON_ONE_PAGE, column_shares, fitted_rows, with_breaks
 from plsreport.report.outline import (
     PORTABLE_PARTS,
     Caption,
@@ -31,21 +31,22 @@ _BREAK = "% ---- next part"
 _NUMBERED_PARTS = (*PORTABLE_PARTS, "limitations")
 _ALIGNED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 # A thesis's text font may lack these, and the mathematics font has them all.
-_SIGNS = {"−": "-", "≥": r"\geq", "≤": r"\leq", "≈": r"\approx", "∞": r"\infty", "′": "'", "～": r"\sim"} | {
+_MATH_SIGNS = {"−": "-", "≥": r"\geq", "≤": r"\leq", "≈": r"\approx", "∞": r"\infty", "′": "'", "～": r"\sim"} | {
     letter: "\\" + (name.title() if letter.isupper() else name.lower())
     for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
     for name in [unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")]
 }
+_SIGNS = {sign: rf"\ensuremath{{{code}}}" for sign, code in _MATH_SIGNS.items()}
+_SIGNS |= {'"': r"\textquotedbl{}", "`": r"\textasciigrave{}", MAY_BREAK: r"\allowbreak{}"}
 _SIGN = re.compile(f"([{''.join(_SIGNS)}])")
 _LIGATURES = re.compile("[\u2100-\u218f\u2460-\u24ff\u3380-\u33ff]")  # such as ℃, Ⅱ and ㎏
-_LONG_WORD = re.compile(r"[!-~]{21,}")
 _CJK = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 
 
 def latex_files(outline: Outline, works: list[dict[str, Any]], spec: Spec, words: Words) -> dict[str, str]:
     authors = {work["key"]: words("report.cited_as", work=work) for work in works}
     setters = [_Setter(outline, part, f"pls{spec.chapter or ''}:", authors) for part in outline.parts]
-    blocks = [node("Plain", rewritten(outline.title, setters[0].inline))]
+    blocks = [node("Plain", rewritten(with_breaks(outline.title), setters[0].inline))]
     for setter in setters:
         blocks += [node("RawBlock", ["latex", _BREAK]), *setter.blocks()]
     title, *texts = (text.strip() for text in re.split(f"(?m)^{_BREAK}$", as_source(blocks, "latex-smart")))
@@ -82,7 +83,7 @@ class _Setter:
                 block = node("Plain", list(self._reference(item, *ends)))
             else:
                 block = node("Plain", list(self._display(item)))
-            yield from rewritten([block], self.inline)
+            yield from rewritten(with_breaks([block]), self.inline)
 
     def inline(self, each: Node) -> Nodes | None:
         match each["t"]:
@@ -129,7 +130,7 @@ class _Setter:
                 yield from self._caption(caption)
                 for grid in grids:
                     yield _tex(f"\\par\\medskip\n\\begin{{tabular}}{_columns(grid)}\n")
-                    yield from [*_header(grid), *_rows(grid.rows[1:]), _tex("\\bottomrule\n\\end{tabular}\n")]
+                    yield from [*_header(grid), *_rows(fitted_rows(grid)[1:]), _tex("\\bottomrule\n\\end{tabular}\n")]
                 yield _tex("\\end{table}")
 
     def _long_table(self, caption: Caption | None, grid: Grid) -> Iterator[Node]:
@@ -137,7 +138,7 @@ class _Setter:
         if caption:
             yield from [*self._caption(caption), _tex("\\\\\n")]
         yield from [*_header(grid), _tex("\\endfirsthead\n"), *_header(grid), _tex("\\endhead\n")]
-        yield from [_tex("\\bottomrule\n\\endfoot\n"), *_rows(grid.rows[1:]), _tex("\\end{longtable}}")]
+        yield from [_tex("\\bottomrule\n\\endfoot\n"), *_rows(fitted_rows(grid)[1:]), _tex("\\end{longtable}}")]
 
     def _caption(self, caption: Caption | None) -> Nodes:
         """The list of tables or figures gets the first sentence only."""
@@ -162,13 +163,7 @@ class _Setter:
 def _safe_for_fonts(text: str) -> Iterator[Node]:
     text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     for piece in filter(None, _SIGN.split(text)):
-        if piece in _SIGNS:
-            yield _tex(rf"\ensuremath{{{_SIGNS[piece]}}}")
-        elif _LONG_WORD.search(piece):  # which would run into the margin
-            for start in range(0, len(piece), 5):
-                yield from [node("Str", piece[start : start + 5]), _tex("\\allowbreak{}")]
-        else:
-            yield node("Str", piece)
+        yield _tex(_SIGNS[piece]) if piece in _SIGNS else node("Str", piece)
 
 
 def _first_sentence(text: Nodes) -> Iterator[Node]:
@@ -188,7 +183,7 @@ def _columns(grid: Grid) -> str:
 
 
 def _header(grid: Grid) -> Nodes:
-    return [_tex("\\toprule\n"), *_rows(grid.rows[:1]), _tex("\\midrule\n")]
+    return [_tex("\\toprule\n"), *_rows(fitted_rows(grid)[:1]), _tex("\\midrule\n")]
 
 
 def _rows(rows: list[list[Nodes]]) -> Iterator[Node]:

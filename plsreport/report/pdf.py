@@ -7,7 +7,7 @@ from pathlib import Path
 import typst
 
 from plsreport.errors import InputError
-from plsreport.report.columns import ROWS_ON_ONE_PAGE, column_shares
+from plsreport.report.columns import ROWS_ON_ONE_PAGE, column_shares, fitted_rows, with_breaks
 from plsreport.report.outline import (
     Caption,
     Equation,
@@ -36,7 +36,7 @@ def write_pdf(outline: Outline, spec: Spec, words: Words, folder: Path, time: da
             block = _block(item, before, "svg" if "svg" in spec.figure_format else "png")
             is_lead_in = isinstance(after, Equation) and isinstance(item, dict) and len(text_of(item)) < _ONE_LINE
             blocks.append(node("Para", _call("lead-in", block["c"])) if is_lead_in and block["t"] == "Para" else block)
-    body = as_source(rewritten(blocks, lambda each: _inline(each, outline)), "typst")
+    body = as_source(rewritten(with_breaks(blocks), lambda each: _inline(each, outline)), "typst")
     jinja = environment(spec.templates)
     with blaming_templates(spec.templates):
         settings = {"title": _string(text_of(outline.title)), "lang": words("report.html_lang")[:2], "time": time}
@@ -105,6 +105,6 @@ def _caption(caption: Caption) -> Nodes:
 def _grid(grid: Grid) -> Iterator[Node]:
     widths = "".join(f"{share}fr, " for share in column_shares(grid))
     yield _code(f"#three-lines(({widths}), ({''.join(f'{each}, ' for each in grid.alignments)}), ")
-    for cell in (cell for row in grid.rows for cell in row):
+    for cell in (cell for row in fitted_rows(grid) for cell in row):
         yield from [_code("["), *cell, _code("], ")]
     yield _code(")")

@@ -21,6 +21,8 @@ CHECKED_REPORTS = ("report.md", "report.html")
 def check_reports(case: Case, layer: Layer) -> None:
     archive, sheets = case.archive, case.sheets
     asked = [f"report.{extension}" for extension in case.spec.format]
+    if by_hash := [name for name in asked if name not in CHECKED_REPORTS]:
+        layer.notes.append(case.words("note.by_hash", names=by_hash))
     for file in (name for name in CHECKED_REPORTS if name in archive or name in asked):
         with archive.blamed(file):
             printed = numbers_in(file, archive.text(file))
