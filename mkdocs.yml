@@ -9,6 +9,7 @@ markdown_extensions:
 nav:
   - Start: index.md
   - Drafting a thesis: thesis.md
+  - Calibrating spectra: spectra.md
   - Archiving evidence: evidence.md
   - Method: method.md
   - Input files: inputs.md

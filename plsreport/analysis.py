@@ -16,7 +16,7 @@ from plsreport.intake import read_new_rows
 from plsreport.sheets import Sheets
 from plsreport.spec import options_in
 from plsreport.summary import remark_lines, summary_lines
-from plsreport.topics.prediction import predict_rows, stored_categories
+from plsreport.topics.prediction import input_variables, predict_rows, stored_categories
 from plsreport.words import Words
 
 if TYPE_CHECKING:
@@ -58,10 +58,9 @@ class Analysis:
         """
         spec = self._record.spec
         with errors_in(spec.lang), self._blame():
-            variables = self.sheets["X_Weights"]["variable"].tolist()
             # How the training file was laid out says nothing about this one.
             spec = spec.with_options(dict.fromkeys(options_in("reading")) | options, ("reading",))
-            rows = read_new_rows(data, spec, variables, stored_categories(self.sheets))
+            rows = read_new_rows(data, spec, input_variables(self.sheets), stored_categories(self.sheets))
             return predict_rows(self.sheets, *rows, self._words())
 
     def save(self, out: str | os.PathLike[str] | None = None, **options: Any) -> Path:

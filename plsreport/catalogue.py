@@ -33,6 +33,9 @@ class FigureKind:
     # Its place in the report. Figure numbers follow this order, not the file names.
     position: int
     applies: Condition = lambda parameters: True
+    position_for_spectra: int | None = None
+    # It shows rows in order, or whole, so a public site leaves it out.
+    per_sample: bool = False
 
 
 def _when(parameter: str, *values: str) -> Condition:
@@ -43,15 +46,25 @@ def _has(parameter: str) -> Condition:
     return lambda parameters: parameter in parameters
 
 
+def _treated_by(step: str) -> Condition:
+    return lambda parameters: step in parameters.get("preprocess", "")
+
+
+_TREATED = {step: _treated_by(step) for step in ("snv", "msc", "detrend", "savgol")}
 _BOOTSTRAPPED = {"bootstrap": _when("interval", "bootstrap")}
 _SCALED = {"centering": _when("scale", "center"), "pareto": _when("scale", "pareto")}
 
 SHEETS = {
     kind.name: kind
     for kind in (
-        SheetKind("Parameters", ("dimensions", "convergence"), worded=("parameter", "parameter", "meaning")),
+        SheetKind(
+            "Parameters",
+            ("dimensions", "convergence"),
+            {"kennard_stone": _when("split", "kennard-stone")},
+            worded=("parameter", "parameter", "meaning"),
+        ),
         SheetKind("Raw_Preview", ("dimensions",), per_sample=True),
-        SheetKind("Processed_Preview", ("standardize",), _SCALED, per_sample=True),
+        SheetKind("Processed_Preview", ("standardize",), _SCALED | _TREATED, per_sample=True),
         SheetKind(
             "Preprocess_Info", ("standardize",), _SCALED, per_sample=True, worded=("step", "read step", "detail")
         ),
@@ -63,10 +76,11 @@ SHEETS = {
             {
                 "standardized_coefficients": _when("scale", "center", "pareto"),
                 "jackknife": _when("interval", "jackknife"),
+                "selectivity_ratio": lambda parameters: "spectrum" in parameters and parameters["n_responses"] > 1,
                 **_BOOTSTRAPPED,
             },
         ),
-        SheetKind("VIP", ("vip",), _BOOTSTRAPPED),
+        SheetKind("VIP", ("vip",), _BOOTSTRAPPED | {"selectivity_ratio": _has("spectrum")}),
         SheetKind("Evaluation", ("r2", "rmse", "mae", "r2_adjusted", "bias"), {"nested_cv": _has("outer_folds")}),
         SheetKind("Explained_Variance", ("x_variance", "y_variance", "cumulative_variance")),
         SheetKind("Predictions", ("prediction",), {"nested_cv": _has("outer_folds")}, per_sample=True),
@@ -94,6 +108,12 @@ SHEETS = {
         SheetKind("Explanatory_Power", ("redundancy",)),
         SheetKind("OLS_Comparison", ("r2", "rmse", "ols")),
         SheetKind("OLS_Coefficients", ("original_scale", "ols")),
+        SheetKind("Calibration", ("r2", "rmse", "bias", "sep", "slope", "rpd")),
+        SheetKind("Bands", ("vip", "selectivity_ratio")),
+        SheetKind("Pretreatment", (), _TREATED),
+        SheetKind("Spectral_Ranges", ("dimensions",)),
+        SheetKind("Spectral_Axis", ("dimensions",), _TREATED),
+        SheetKind("Spectra", ("dimensions",), _TREATED, per_sample=True),
         # It reads the other sheets, and stays last.
         SheetKind(
             "Formula_Check",
@@ -110,8 +130,8 @@ FIGURES = {
         FigureKind("02_loading_plot", "X_Loadings", 2),
         FigureKind("03_biplot", "X_Loadings", 31),
         FigureKind("04_pred_vs_actual", "Predictions", 3),
-        FigureKind("05_variable_importance", "VIP", 30),
-        FigureKind("06_true_vs_pred_line", "Predictions", 32),
+        FigureKind("05_variable_importance", "VIP", 30, position_for_spectra=6),
+        FigureKind("06_true_vs_pred_line", "Predictions", 32, per_sample=True),
         FigureKind("07_residual_diagnostics", "Predictions", 4),
         FigureKind("08_cross_validation", "Cross_Validation", 10),
         FigureKind("09_permutation_test", "Permutation_Null", 11),
@@ -119,6 +139,7 @@ FIGURES = {
         # With one component, the score plot is t1 against u1 already.
         FigureKind("11_t1_u1", "Inner_Relation", 21, lambda parameters: parameters["n_components"] > 1),
         FigureKind("12_coefficients", "Coefficients", 22),
+        FigureKind("13_spectra", "Spectra", 5, per_sample=True),
     )
 }
 
@@ -145,7 +166,9 @@ COLUMN_FORMULAS = {
     "Outliers.q": ("q_residual",),
     "p_value": ("permutation",),
     "half_width": ("prediction_interval",),
-    "vif": ("vif",),
+    **{name: (name,) for name in ("vif", "sep", "rpd", "selectivity_ratio")},
+    "rpiq": ("rpd",),
+    "Calibration.slope": ("slope",),
     "Correlations.r2": ("correlation",),
     **dict.fromkeys(("press", "ss_before", "q2_h", "q2_cum", "refit_q2_h"), ("q2_h",)),
     **dict.fromkeys(("r2_ols", "rmse_ols"), ("ols",)),

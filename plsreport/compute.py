@@ -6,14 +6,15 @@ import pandas as pd
 from plsreport.calc.arrays import Rows
 from plsreport.calc.engine import Engine
 from plsreport.calc.intervals import jackknife_interval, percentile_interval
-from plsreport.calc.model import Recipe
-from plsreport.calc.study import Design, Study, take_rows, varying_columns
+from plsreport.calc.study import Design, Predictors, Study
 from plsreport.errors import InputError
+from plsreport.intake.axis import find_axis
 from plsreport.intake.dataset import Dataset
-from plsreport.planning import cv_design, groups_of
+from plsreport.planning import cv_design, groups_of, recipe_of
 from plsreport.progress import stage
 from plsreport.sheets import Sheets
 from plsreport.spec import Spec
+from plsreport.topics.calibration import calibration_sheets
 from plsreport.topics.checks import check_sheets
 from plsreport.topics.collinearity import collinearity_sheets
 from plsreport.topics.data import data_sheets
@@ -21,6 +22,7 @@ from plsreport.topics.model import model_sheets
 from plsreport.topics.outliers import outlier_sheets
 from plsreport.topics.overview import overview_sheets
 from plsreport.topics.performance import performance_sheets
+from plsreport.topics.spectra import spectrum_sheets
 from plsreport.topics.textbook import component_q2_sheets, explanatory_sheets
 from plsreport.topics.uncertainty import prediction_interval_sheets, with_coefficient_intervals, with_vip_intervals
 from plsreport.topics.validation import nested_sheets, permutation_sheets
@@ -31,9 +33,11 @@ Frames = dict[str, pd.DataFrame]
 
 
 def compute(dataset: Dataset, design: Design, spec: Spec) -> Sheets:
-    groups = groups_of(dataset, design.train)
-    study, engine = _conduct(dataset, design, spec, groups)
-    sheets = data_sheets(dataset, study, spec.scale) | model_sheets(study) | performance_sheets(study)
+    stage("fitting")
+    groups, axis = groups_of(dataset, design.train), find_axis(dataset, spec)
+    predictors = Predictors.of(dataset.x, design.train, recipe_of(spec, axis))
+    study, engine = _conduct(dataset, predictors, design, spec, groups)
+    sheets = data_sheets(dataset, study, spec.scale, predictors.fill) | model_sheets(study) | performance_sheets(study)
     sheets |= _validate(engine, study, spec, groups, sheets)
     sheets |= _add_intervals(engine, study, spec, groups, sheets)
     sheets |= prediction_interval_sheets(study, sheets["Evaluation"]) | outlier_sheets(study)
@@ -41,18 +45,20 @@ def compute(dataset: Dataset, design: Design, spec: Spec) -> Sheets:
     component_q2, about_q2 = component_q2_sheets(study, engine, groups)
     sheets |= collinearity | component_q2 | explanatory_sheets(study)
     facts = about_x | about_q2
+    if axis:
+        spectral, about_axis = spectrum_sheets(dataset, study, predictors, axis, sheets)
+        sheets, facts = sheets | spectral | calibration_sheets(study, sheets), facts | about_axis
     sheets |= overview_sheets(dataset, study, spec, cv_design(spec, len(design.train)), groups, sheets, facts)
     return Sheets(sheets | check_sheets(dataset, study, groups, spec.max_components, sheets))
 
 
-def _conduct(dataset: Dataset, design: Design, spec: Spec, groups: Rows | None) -> tuple[Study, Engine]:
-    stage("fitting")
-    recipe = Recipe(spec.scale, spec.missing or "drop")
-    varying = varying_columns(take_rows(dataset.x, design.train), recipe)
+def _conduct(
+    dataset: Dataset, predictors: Predictors, design: Design, spec: Spec, groups: Rows | None
+) -> tuple[Study, Engine]:
+    x, varying = predictors.x, predictors.varying
     if not varying.any():
         raise InputError("all_constant", option="x")
-    x = dataset.x if varying.all() else dataset.x[:, varying]
-    engine = Engine(take_rows(x, design.train), dataset.y[design.train], recipe)
+    engine = Engine(predictors.for_refits, dataset.y[design.train], predictors.recipe)
 
     fixed = spec.components if isinstance(spec.components, int) else 0
     model = engine.fit(max(fixed, spec.max_components) if design.folds else fixed)
@@ -68,7 +74,7 @@ def _conduct(dataset: Dataset, design: Design, spec: Spec, groups: Rows | None) 
     if spec.algorithm == "nipals" or (spec.algorithm == "auto" and is_small):
         model = engine.fit(count, "nipals")
     variables = np.array(dataset.variables, dtype=object)[varying].tolist()
-    responses, model = dataset.roles.responses, model.first(count)
+    responses, model = dataset.roles.responses, predictors.adopt(model.first(count))
     return Study(dataset.samples, variables, responses, x, dataset.y, design, model, cv, rule, chosen), engine
 
 

@@ -67,6 +67,15 @@ _TEX = {
     r"\mathrm{Rd}(X; t_h) = \frac{1}{p} \sum_{j=1}^{p} \mathrm{Rd}(x_j; t_h)",
     "inner_relation": r"\hat{u}_h = \frac{t_h^{\top} u_h}{t_h^{\top} t_h} \, t_h",
     "ols": r"B_{\mathrm{OLS}} = (X_1^{\top} X_1)^{-1} X_1^{\top} Y_1",
+    "snv": r"z_{ij} = \frac{x_{ij} - \bar{x}_i}{s_i}",
+    "msc": r"x_{ij} = \alpha_i + \gamma_i m_j + e_{ij}, \qquad z_{ij} = \frac{x_{ij} - \alpha_i}{\gamma_i}",
+    "detrend": r"z_{ij} = x_{ij} - (d_{i0} + d_{i1} \lambda_j + d_{i2} \lambda_j^2)",
+    "savgol": r"z_{ij} = \sum_{l=-v}^{v} g_l \, x_{i, j + l}",
+    "kennard_stone": r"i^{*} = \operatorname{argmax}_{i \notin S} \; \min_{l \in S} \lVert x_i - x_l \rVert_2",
+    "sep": r"\mathrm{SEP} = \sqrt{\frac{1}{n - 1} \sum_{i=1}^{n} (\hat{y}_i - y_i - \mathrm{Bias})^2}",
+    "slope": r"\mathrm{Slope} = \frac{\sum_{i=1}^{n} (y_i - \bar{y}) \, \hat{y}_i}{\sum_{i=1}^{n} (y_i - \bar{y})^2}",
+    "rpd": r"\mathrm{RPD} = \frac{\sigma_y}{\mathrm{SEP}}, \qquad \mathrm{RPIQ} = \frac{\mathrm{IQR}_y}{\mathrm{RMSE}}",
+    "selectivity_ratio": r"\mathrm{SR}_j = \frac{r^2(x_j, \hat{y})}{1 - r^2(x_j, \hat{y})}",
 }
 
 

@@ -3,11 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from plsreport.calc.arrays import Mask, Rows
+from plsreport.calc.arrays import Array, Mask, Rows
 from plsreport.calc.folds import draw_folds, draw_test_rows, identical_rows, joined_units, number_units, random_stream
+from plsreport.calc.kennard_stone import kennard_stone_test_rows
+from plsreport.calc.model import Recipe
+from plsreport.calc.preprocessing import Treatment
 from plsreport.calc.scaling import learn_scaling
-from plsreport.calc.study import Design
+from plsreport.calc.study import Design, take_rows
 from plsreport.errors import InputError
+from plsreport.intake.axis import Axis, find_axis
 from plsreport.intake.dataset import Dataset
 from plsreport.intake.names import fold
 from plsreport.spec import Spec
@@ -20,6 +24,7 @@ MOST_LOST_UNASKED = 0.2
 
 def plan(dataset: Dataset, spec: Spec) -> Design:
     usable, new = usable_rows(dataset, spec)
+    _refuse_flat_spectra(dataset, spec, np.union1d(usable, new))
     test = _test_rows(dataset, spec, usable)
     train = np.setdiff1d(usable, test)
     if len(train) < FEWEST_ROWS:
@@ -116,7 +121,27 @@ def _test_rows(dataset: Dataset, spec: Spec, usable: Rows) -> Rows:
     if size < 2:
         raise InputError("test_too_small", option="test_size", value=spec.test_size, rows=len(usable))
     units = _units(dataset, usable, with_duplicates=True)
+    if spec.split == "kennard-stone":
+        return usable[kennard_stone_test_rows(_for_distances(dataset, spec, usable), units, size)]
     return usable[draw_test_rows(units, size, random_stream(spec.seed, "split"))]
+
+
+def recipe_of(spec: Spec, axis: Axis | None) -> Recipe:
+    treatment = Treatment(spec.preprocess, axis.positions, axis.segments) if axis and spec.preprocess else Treatment()
+    return Recipe(spec.scale, spec.missing or "drop", treatment)
+
+
+def _refuse_flat_spectra(dataset: Dataset, spec: Spec, rows: Rows) -> None:
+    if {"snv", "msc"} & set(spec.preprocess):
+        is_flat = np.fmax.reduce(dataset.x, axis=1)[rows] == np.fmin.reduce(dataset.x, axis=1)[rows]
+        if is_flat.any():
+            raise InputError("flat_spectrum", "preprocess", sample=dataset.samples[rows[is_flat.argmax()]])
+
+
+def _for_distances(dataset: Dataset, spec: Spec, rows: Rows) -> Array:
+    """The rows as a model would see them. What is learned here serves the split alone."""
+    x = recipe_of(spec, find_axis(dataset, spec)).prepare(take_rows(dataset.x, rows))[2]
+    return learn_scaling(x, spec.scale).apply(x)
 
 
 def _folds(spec: Spec, units: Rows) -> list[Rows]:

@@ -46,13 +46,17 @@ class Sheets(Mapping[str, pd.DataFrame]):
     def figures(self) -> list[FigureKind]:
         """The figures that these sheets support, in the order of their numbers in the report."""
         kinds = (kind for kind in FIGURES.values() if kind.sheet in self and kind.applies(self.parameters))
-        return sorted(kinds, key=lambda kind: kind.position)
+        return sorted(kinds, key=lambda kind: ("Spectral_Axis" in self and kind.position_for_spectra) or kind.position)
 
     def formulas(self, name: str) -> list[Formula]:
         if name != "Charts_Index":
             return SHEETS[name].formulas_for(self.parameters)
         drawn = {formula for figure in self.figures for formula in self.formulas(figure.sheet)}
         return sorted(drawn, key=lambda formula: formula.number)
+
+    def caption_key(self, figure: str, words: Words) -> str:
+        sections = ["caption_for_spectra"] * ("Spectral_Axis" in self) + ["caption"]
+        return words.first_of(f"{section}.{figure}" for section in sections)
 
     def worded(self, words: Words, chapter: int | None = None) -> "Sheets":
         """The same numbers, with every generated text and the derived sheets in the language of `words`."""
@@ -67,7 +71,7 @@ class Sheets(Mapping[str, pd.DataFrame]):
             (
                 in_chapter(number, chapter),
                 f"{figure.name}.png",
-                words(f"caption.{figure.name}", **self.parameters),
+                words(self.caption_key(figure.name, words), **self.parameters),
                 figure.sheet,
                 ", ".join(f"({formula.number})" for formula in self.formulas(figure.sheet)),
             )

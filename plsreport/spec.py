@@ -12,7 +12,9 @@ from typing import Any, Literal
 from plsreport.errors import InputError, nearest
 
 # table: a path or, from Python, the data itself.
-Kind = Literal["columns", "text", "choice", "choices", "whole", "count_or_auto", "fraction", "flag", "path", "table"]
+Kind = Literal[
+    "columns", "text", "choice", "choices", "steps", "whole", "count_or_auto", "fraction", "flag", "path", "table"
+]
 # reading: how to read this one file. joining: where its responses are. analysis: what changes the numbers.
 # presentation: how they are shown.
 Group = Literal["reading", "joining", "analysis", "presentation", "output"]
@@ -44,7 +46,10 @@ def _option(default: Any, kind: Kind, group: Group, help: str, **limits: Any) ->
 class Spec:
     y: tuple[str, ...] = _option((), "columns", "analysis", "The response columns.")
     x: tuple[str, ...] = _option(
-        (), "columns", "analysis", "The predictors: names, first:last ranges or globs. Default: the numeric columns."
+        (),
+        "columns",
+        "analysis",
+        "The predictors: names, globs, or ranges such as a:d and 1100:1800. Default: the numeric columns.",
     )
     exclude: tuple[str, ...] = _option((), "columns", "analysis", "Columns to leave out: names, ranges or globs.")
     id: str | None = _option(None, "text", "analysis", "The column of sample labels.")
@@ -68,6 +73,16 @@ class Spec:
     )
     scale: str = _option(
         "autoscale", "choice", "analysis", "How X and Y are scaled.", choices=("autoscale", "center", "pareto")
+    )
+    preprocess: tuple[str, ...] = _option(
+        (), "steps", "analysis", "For spectra, in order, any of: snv, msc, detrend, savgol:WINDOW:ORDER:DERIVATIVE."
+    )
+    axis_unit: str | None = _option(
+        None,
+        "choice",
+        "analysis",
+        "The unit of a spectrum whose headers give none.",
+        choices=("nm", "um", "cm-1", "ppm"),
     )
     components: int | str = _option(
         "auto", "count_or_auto", "analysis", "The number of components, or auto to choose it by cross-validation."
@@ -99,7 +114,9 @@ class Spec:
     group: str | None = _option(None, "text", "analysis", "The column that marks replicates, which stay together.")
     seed: int = _option(0, "whole", "analysis", "The seed of every random draw.", bounds=(0, 2**32 - 1))
     test_size: float | None = _option(None, "fraction", "analysis", "The fraction of rows to hold out as a test set.")
-    split: str = _option("random", "choice", "analysis", "How test_size draws the test set.", choices=("random",))
+    split: str = _option(
+        "random", "choice", "analysis", "How test_size draws the test set.", choices=("random", "kennard-stone")
+    )
     test_rows: str | None = _option(None, "text", "analysis", "The test set, as COLUMN=VALUE.")
     test_file: Any = _option(None, "table", "analysis", "The test set, as a file with the same columns.")
     permutations: int = _option(
@@ -164,6 +181,8 @@ class Spec:
             raise InputError("two_test_sets", option=test_sets[1], names=test_sets)
         if self.test_rows is not None and "=" not in self.test_rows:
             raise InputError("test_rows_form", option="test_rows", value=self.test_rows)
+        if self.split != "random" and not test_sets:
+            raise InputError("needs_test_size", option="test_size", split=self.split)
         if self.cv == "none" and self.components == "auto":
             raise InputError("needs_components", option="components")
         if self.repeats > 1 and self.cv not in ("auto", "kfold"):
@@ -205,6 +224,9 @@ def _checked(name: str, value: Any) -> Any:
         case "choices":
             parts = (part for each in _as_list(value) for part in str(each).split(","))
             return tuple(dict.fromkeys(_choice(name, part) for part in parts))
+        case "steps":
+            parts = (part for each in _as_list(value) for part in re.split("[,，]", str(each)))
+            return _steps("".join(part.split()).lower().replace("：", ":") for part in parts)
         case "count_or_auto" if str(value).strip().lower() == "auto":
             return "auto"
         case "whole" | "count_or_auto":
@@ -225,6 +247,18 @@ def _checked(name: str, value: Any) -> Any:
         case "table":
             return value
     raise InputError("bad_path", option=name, value=type(value).__name__)
+
+
+def _steps(parts: Iterable[str]) -> tuple[str, ...]:
+    steps = tuple(part for part in parts if part not in ("", "none"))
+    for step in (step for step in steps if step not in ("snv", "msc", "detrend")):
+        found = re.fullmatch(r"savgol:(\d{1,3}):(\d):(\d)", step)
+        window, order, derivative = map(int, found.groups()) if found else (0, 0, 0)
+        if window % 2 == 0 or not derivative <= order < window or window < 3:
+            raise InputError("bad_savgol" if step.startswith("savgol") else "bad_step", "preprocess", value=step)
+    if steps.count("msc") > 1:
+        raise InputError("msc_twice", "preprocess")
+    return steps
 
 
 def _as_list(value: Any) -> Iterable[Any]:

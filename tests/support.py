@@ -39,6 +39,15 @@ def make_table(n=30, p=6, q=1, seed=0, noise=0.3):
     return pd.DataFrame(np.hstack([y, x]), columns=[*(f"y{k + 1}" for k in range(q)), *(f"x{j + 1}" for j in range(p))])
 
 
+def make_spectra(n=40, seed=0):
+    """`octane`, and spectra from 900 to 1700 nm: three overlapping peaks, with scatter and noise."""
+    random, axis = np.random.default_rng(seed), np.arange(900, 1701, 10)
+    amounts = random.uniform(0.5, 1.5, (n, 3))
+    x = amounts @ np.exp(-(((axis - np.array([[1150], [1250], [1550]])) / 70) ** 2))
+    x = x * random.normal(1, 0.05, (n, 1)) + random.normal(0, 0.05, (n, 1)) + random.normal(0, 0.002, x.shape)
+    return pd.DataFrame({"octane": 85 + 4 * amounts[:, 0]} | {f"{nm} nm": x[:, j] for j, nm in enumerate(axis)})
+
+
 def noise_table(n=30, p=50, seed=0):
     values = np.random.default_rng(seed).normal(size=(n, p + 1))
     return pd.DataFrame(values, columns=["y1", *(f"x{j + 1}" for j in range(p))])

@@ -15,7 +15,7 @@ IN_RESPONSE_UNITS = (
     " nested_predicted rmse_pls rmse_ols"
 )
 # One wild value, such as the R² of a far-off test set, must not loosen the check of the others in its column.
-WITHOUT_UNITS = "r2 r2_adj q2 t2 vip pooled_error q2_h q2_cum refit_q2_h r2_pls r2_ols vif"
+WITHOUT_UNITS = "r2 r2_adj q2 t2 vip pooled_error q2_h q2_cum refit_q2_h r2_pls r2_ols vif slope selectivity_ratio"
 
 
 @dataclass(frozen=True)

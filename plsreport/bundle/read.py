@@ -28,7 +28,7 @@ from plsreport.words import FALLBACK
 # A workbook has one kind of number. These columns are whole numbers again once read.
 _WHOLE = (
     *("sample", "rank", "n", "component", "components", "iterations", "figure", "formula"),
-    *("permutation", "permutations", "fold", "df", "number"),
+    *("permutation", "permutations", "fold", "df", "number", "segment"),
 )
 
 

@@ -12,7 +12,8 @@ import pandas as pd
 from plsreport.bundle.compare import ALLOWED_DIFFERENCE, largest_difference
 from plsreport.bundle.tables import frame_from_rows, read_long_table
 from plsreport.calc.model import Recipe, refit
-from plsreport.calc.study import Design, Study, take_rows, varying_columns
+from plsreport.calc.preprocessing import Treatment
+from plsreport.calc.study import Design, Predictors, Study
 from plsreport.calc.validation import gather, refit_each_fold
 from plsreport.categories import Categories, with_indicators
 from plsreport.figures.seven import save_seven
@@ -34,6 +35,7 @@ class Settings:
     categories: Categories
     scale: str
     missing: str
+    preprocess: list[str]
     components: int | None  # None: chosen from the cross-validated errors, by the rule in `select`
     max_components: int
     select: str
@@ -42,7 +44,7 @@ class Settings:
     labels: dict[str, str]
 
 
-def repeat_study(folder: Path, settings: Settings) -> Study:
+def repeat_study(folder: Path, settings: Settings, archived: dict[str, pd.DataFrame]) -> Study:
     # 1. Read the data, and which rows were for training, for testing and in each fold.
     table = pd.read_csv(
         folder / settings.source,
@@ -58,11 +60,14 @@ def repeat_study(folder: Path, settings: Settings) -> Study:
     names, x = with_indicators(list(predictors), numbers, texts, settings.categories)  # (1)
     y = table[settings.responses].to_numpy(float)
 
-    # 2. Drop the predictors that are constant in the training rows.
-    recipe = Recipe(settings.scale, settings.missing)
-    varying = varying_columns(take_rows(x, design.train), recipe)
-    x, variables = x[:, varying], np.array(names, dtype=object)[varying].tolist()
-    x_train, y_train = take_rows(x, design.train), y[design.train]
+    # 2. Pretreat any spectra, along the archived axis, and drop the predictors that are constant in training.
+    treatment = Treatment()
+    if settings.preprocess:
+        axis = archived["Spectral_Axis"]
+        treatment = Treatment(tuple(settings.preprocess), axis["position"].to_numpy(float), axis["segment"].to_numpy())
+    ready = Predictors.of(x, design.train, Recipe(settings.scale, settings.missing, treatment))
+    variables = np.array(names, dtype=object)[ready.varying].tolist()
+    x_train, y_train, recipe = ready.for_refits, y[design.train], ready.recipe
 
     # 3. Cross-validate, and choose the number of components: formulas (25) to (28).
     cv, count = None, settings.components or 1
@@ -72,8 +77,8 @@ def repeat_study(folder: Path, settings: Settings) -> Study:
         count = settings.components or max(1, int(cv.curve.choose(settings.select)))
 
     # 4. Fit the final model to all the training rows: formulas (3) to (14).
-    model = refit(x_train, y_train, recipe, count)
-    return Study(samples, variables, settings.responses, x, y, design, model, cv, settings.select)
+    model = ready.adopt(refit(x_train, y_train, recipe, count))
+    return Study(samples, variables, settings.responses, ready.x, y, design, model, cv, settings.select)
 
 
 def read_archive(path: Path) -> dict[str, pd.DataFrame]:
@@ -107,9 +112,9 @@ def main(folder: Path, settings: Settings) -> int:
     parser.add_argument("--out", type=Path, default=folder / "repro_output", help="where to write the results")
     out = parser.parse_args().out
 
-    study = repeat_study(folder, settings)
-    fresh = model_sheets(study) | performance_sheets(study)
     archived = read_archive(folder / settings.workbook)
+    study = repeat_study(folder, settings, archived)
+    fresh = model_sheets(study) | performance_sheets(study)
 
     out.mkdir(parents=True, exist_ok=True)
     write_sheets(fresh, out)

@@ -18,6 +18,7 @@ PACKAGE = Path(__file__).parent.parent
 INLINED = (
     "calc/arrays",
     "calc/scaling",
+    "calc/preprocessing",
     "calc/nipals",
     "calc/model",
     "calc/metrics",

@@ -108,6 +108,7 @@ def _write_script(record: Record, words: Words, names: FileNames, folder: Path) 
         "categories": dataset.categories,
         "scale": spec.scale,
         "missing": spec.missing,
+        "preprocess": list(spec.preprocess),
         "components": None if parameters["select"] in ("onesigma", "min") else int(parameters["n_components"]),
         "max_components": int(parameters.get("max_components", parameters["n_components"])),
         "select": spec.select,

@@ -14,7 +14,7 @@ from plsreport.calc.model import Model, Recipe, refit
 from plsreport.calc.one_fit import kernel_refit
 from plsreport.calc.permuting import Permuting
 from plsreport.calc.results import Bootstrap, Nested, PermutationTest, Progress, part_of, silent
-from plsreport.calc.scaling import fill_gaps, learn_fill, learn_scaling
+from plsreport.calc.scaling import learn_scaling
 from plsreport.calc.subsets import LeftOut, Parts, Resampled, passes_of
 from plsreport.calc.textbook import compact, textbook_count
 from plsreport.calc.validation import CrossValidation, ErrorCurve
@@ -26,9 +26,15 @@ Block = TypeVar("Block", LeftOut, Resampled)
 class Engine:
     def __init__(self, x: Array, y: Array, recipe: Recipe) -> None:
         self.x, self.y, self.recipe = np.ascontiguousarray(x), np.ascontiguousarray(y), recipe
-        # Subsets can share their sums only while they all see the same X, which filling gaps from their own rows ends.
+        # Subsets can share their sums only while they all see the same X, which learning from their own rows ends.
         has_gaps = recipe.missing != "drop" and np.isnan(x).any()
-        self.forms = None if has_gaps else Forms(self.x, self.y, recipe.scale)
+        self.forms = None if has_gaps or recipe.treatment.steps else Forms(self.x, self.y, recipe.scale)
+
+    @property
+    def width(self) -> int:
+        """The predictors that reach the model."""
+        kept = self.recipe.treatment.kept
+        return self.x.shape[1] if kept is None else int(kept.sum())
 
     def fit(self, count: int, algorithm: str = "kernel") -> Model:
         return (refit if algorithm == "nipals" else kernel_refit)(self.x, self.y, self.recipe, count)
@@ -36,7 +42,7 @@ class Engine:
     @cached_property
     def textbook_x(self) -> Array:
         """X as the textbook's Q²_h sees it: prepared once, with all the rows."""
-        x = fill_gaps(self.x, learn_fill(self.x, self.recipe.missing))
+        x = self.recipe.prepare(self.x)[2]
         return compact(learn_scaling(x, self.recipe.scale).apply(x))
 
     def textbook_count(self, most: int, groups: Rows | None) -> int:
@@ -153,7 +159,7 @@ class Engine:
     def bootstrap(
         self, count: int, resamples: int, seed: int, groups: Rows | None = None, progress: Progress = silent
     ) -> Bootstrap:
-        (n, p), q, done = self.x.shape, self.y.shape[1], 0
+        (n, q), p, done = self.y.shape, self.width, 0
         forms = self.forms.choose(resamples, count) if self.forms else []
         runs = slices(resamples, forms[0].block if forms else 1)
         numbers = [np.arange(some.start, some.stop) for some in runs]

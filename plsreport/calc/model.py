@@ -1,6 +1,6 @@
 """A fitted model, and the one way to fit it: learn everything from these rows, then predict any others."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from plsreport.calc.arrays import Array, column_squares
 from plsreport.calc.nipals import Components, nipals
+from plsreport.calc.preprocessing import Treatment
 from plsreport.calc.scaling import Scaling, fill_gaps, learn_fill, learn_scaling
 
 
@@ -17,6 +18,14 @@ class Recipe:
 
     scale: str = "autoscale"
     missing: str = "drop"
+    treatment: Treatment = field(default_factory=Treatment)
+
+    def prepare(self, x: Array) -> tuple[Array, Treatment, Array]:
+        """The fill values and the treatment that these rows give, and the rows once filled and treated."""
+        fill = learn_fill(x, self.missing)
+        x = fill_gaps(x, fill)
+        treatment = self.treatment.learned_from(x)
+        return fill, treatment, treatment.apply(x)
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,7 @@ class Model:
     x_scaling: Scaling
     y_scaling: Scaling
     components: Components
+    treatment: Treatment = field(default_factory=Treatment)
 
     def first(self, count: int) -> "Model":
         """The model with only its first `count` components. One fit thus gives every smaller model."""
@@ -55,7 +65,7 @@ class Model:
 
     def scaled(self, x: Array) -> Array:
         """Rows as the model sees them."""
-        return self.x_scaling.apply(fill_gaps(x, self.fill))  # (3)
+        return self.x_scaling.apply(self.treatment.apply(fill_gaps(x, self.fill)))  # (3)
 
     def scores(self, x: Array) -> Array:
         return self.scaled(x) @ self.rotation  # (5), through the rotation
@@ -102,9 +112,8 @@ class Model:
 
 
 def refit(x: Array, y: Array, recipe: Recipe, count: int) -> Model:
-    """Learn the fill values, the scaling and up to `count` components from these rows, and from nothing else."""
-    fill = learn_fill(x, recipe.missing)
-    x = fill_gaps(x, fill)
+    """Learn every step of the recipe, and up to `count` components, from these rows and from nothing else."""
+    fill, treatment, x = recipe.prepare(x)
     x_scaling, y_scaling = learn_scaling(x, recipe.scale), learn_scaling(y, recipe.scale)
     components = nipals(x_scaling.apply(x), y_scaling.apply(y), count, len(x) * x_scaling.rounding)
-    return Model(len(x), fill, x_scaling, y_scaling, components)
+    return Model(len(x), fill, x_scaling, y_scaling, components, treatment)

@@ -7,12 +7,12 @@ from plsreport.calc.kernels import SAFE_BY_COLUMNS, ByColumns, by_columns
 from plsreport.calc.model import Model, Recipe, refit
 from plsreport.calc.moments import Moments, rough_centre
 from plsreport.calc.nipals import Components, sign_of
-from plsreport.calc.scaling import Scaling, fill_gaps, learn_fill, learn_scaling, scaling_from
+from plsreport.calc.scaling import Scaling, learn_scaling, scaling_from
 
 
 def kernel_refit(x: Array, y: Array, recipe: Recipe, count: int) -> Model:
-    fill = learn_fill(x, recipe.missing)
-    filled, (n, p) = fill_gaps(x, fill), x.shape
+    fill, treatment, filled = recipe.prepare(x)
+    n, p = filled.shape
     most = min(count, n - 1, p)
     # Forming X'X costs as much as one pass over X for every 25 columns or so.
     if p < n and p <= 50 * most:
@@ -21,7 +21,7 @@ def kernel_refit(x: Array, y: Array, recipe: Recipe, count: int) -> Model:
         x_scaling, y_scaling, found = _from_rows(filled, y, recipe.scale, most)
     if not found.is_safe(safe_floor(x_scaling, n)):
         return refit(x, y, recipe, count)
-    return Model(n, fill, x_scaling, y_scaling, _components(found))
+    return Model(n, fill, x_scaling, y_scaling, _components(found), treatment)
 
 
 def from_moments(moments: Moments, p: int, scale: str, count: int) -> tuple[Scaling, Scaling, ByColumns]:

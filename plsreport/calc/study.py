@@ -1,12 +1,13 @@
 """One analysis, computed: the data, the part each row plays, and the fitted model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from plsreport.calc.arrays import Array, Mask, Rows
 from plsreport.calc.model import Model, Recipe
+from plsreport.calc.preprocessing import Treatment
 from plsreport.calc.scaling import fill_gaps, learn_fill, learn_scaling
 from plsreport.calc.validation import CrossValidation
 
@@ -39,7 +40,7 @@ class Study:
     samples: np.ndarray
     variables: list[str]
     responses: list[str]
-    x: Array  # every row of the table; only the columns that vary among the training rows
+    x: Array  # every row of the table, pretreated; only the columns that vary among the training rows
     y: Array
     design: Design
     model: Model
@@ -77,5 +78,40 @@ def take_rows(values: Array, rows: Rows) -> Array:
     return values if len(rows) == len(values) else values[rows]
 
 
-def varying_columns(x_train: Array, recipe: Recipe) -> Mask:
-    return learn_scaling(fill_gaps(x_train, learn_fill(x_train, recipe.missing)), recipe.scale).deviation > 0
+@dataclass(frozen=True)
+class Predictors:
+    """X, ready for the final model and for refits to some of its training rows."""
+
+    x: Array  # every row, pretreated, without the columns that are constant in training
+    varying: Mask
+    for_refits: Array  # the training rows, after only those steps that learn nothing
+    recipe: Recipe  # what each refit has still to do
+    treatment: Treatment  # all the steps, as the training rows taught them
+    fill: Array  # of the columns as read
+
+    @classmethod
+    def of(cls, x: Array, train: Rows, recipe: Recipe) -> "Predictors":
+        whole, rows = recipe.treatment, take_rows(x, train)
+        fill = learn_fill(rows, recipe.missing)
+        if not whole.steps:
+            varying = learn_scaling(fill_gaps(rows, fill), recipe.scale).deviation > 0
+            x = x if varying.all() else x[:, varying]
+            return cls(x, varying, take_rows(x, train), recipe, whole, fill)
+        # A step that treats each row alone is done once, unless a step that learns comes before it.
+        has_gaps = np.isnan(rows).any()
+        alone = 0 if has_gaps else [*whole.steps, "msc"].index("msc")
+        x = replace(whole, steps=whole.steps[:alone]).apply(fill_gaps(x, fill))
+        rest = replace(whole, steps=whole.steps[alone:]).learned_from(take_rows(x, train))
+        treated = rest.apply(x)
+        varying = learn_scaling(take_rows(treated, train), recipe.scale).deviation > 0
+        treated, whole = treated[:, varying], replace(whole, reference=rest.reference)
+        if not rest.steps:
+            return cls(treated, varying, take_rows(treated, train), Recipe(recipe.scale), whole, fill)
+        each_time = Recipe(recipe.scale, recipe.missing, replace(rest, reference=None, kept=varying))
+        return cls(treated, varying, rows if has_gaps else take_rows(x, train), each_time, whole, fill)
+
+    def adopt(self, model: Model) -> Model:
+        """A model that was fitted to `for_refits`, as one that takes rows of `x`."""
+        if not self.recipe.treatment.steps:
+            return model
+        return replace(model, fill=np.full(self.x.shape[1], np.nan), treatment=Treatment())

@@ -12,6 +12,7 @@ from plsreport.spec import OPTIONS, Spec
 PATH = click.Path(path_type=Path, readable=False)
 _METAVARS = {
     "columns": "COLUMNS",
+    "steps": "STEPS",
     "whole": "N",
     "count_or_auto": "N|auto",
     "fraction": "FRACTION",
@@ -35,7 +36,7 @@ def spec_options(*wanted: str, defaults: bool = True) -> Callable[[Command], Com
                     name,
                     default=None,
                     is_flag=option.kind == "flag",
-                    multiple=option.kind in ("columns", "choices"),
+                    multiple=option.kind in ("columns", "choices", "steps"),
                     metavar="|".join(option.choices) or _METAVARS.get(option.kind),
                     help=option.help + (f" [default: {shown}]" if defaults and shown and option.kind != "flag" else ""),
                 )(command)

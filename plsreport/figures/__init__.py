@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # What a stand-alone script needs for `save_seven`, each module after those that it imports.
 SEVEN_MODULES = (
     *("style", "lettering", "layout", "placer", "thinning", "marks"),
-    *("latent", "importance", "agreement", "residuals", "png", "seven"),
+    *("along_axis", "latent", "importance", "agreement", "residuals", "png", "seven"),
 )
 
 

@@ -6,12 +6,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from plsreport.figures.along_axis import importance_lines_figure
 from plsreport.figures.layout import arrange, new_figure
 from plsreport.figures.marks import MOST_BARS, plot_bars, plot_profile
 from plsreport.figures.style import BLUE, INK, PAGE_WIDTH, PALE, REFERENCE_LINE, SKY, Labels, Tables
 
 
 def importance_figure(sheets: Tables, labels: Labels) -> Figure:
+    if "Spectral_Axis" in sheets:
+        return importance_lines_figure(sheets, labels)
     ranked = sheets["VIP"]
     names, values = ranked["variable"].to_numpy()[:MOST_BARS], ranked["vip"].to_numpy(float)[:MOST_BARS]
     figure, panels = new_figure(1 if len(ranked) <= MOST_BARS else 2)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from plsreport.figures.along_axis import loading_lines_figure
 from plsreport.figures.layout import arrange, new_figure
 from plsreport.figures.marks import (
     MOST_BARS,
@@ -70,6 +71,8 @@ def score_figure(sheets: Tables, labels: Labels) -> Figure:
 
 
 def loading_figure(sheets: Tables, labels: Labels) -> Figure:
+    if "Spectral_Axis" in sheets:
+        return loading_lines_figure(sheets, labels)
     if has_one_component(sheets):
         return lone_loading_figure(sheets, labels)
     names, points = sheets["X_Loadings"]["variable"].to_numpy(), sheets["X_Loadings"][["p1", "p2"]].to_numpy(float)

@@ -8,6 +8,7 @@ from plsreport.figures.latent import MAP_WIDTH, component_label, first_score_pai
 from plsreport.figures.layout import arrange, new_figure
 from plsreport.figures.lettering import short_name, text_width, true_minus
 from plsreport.figures.marks import MOST_BARS, cross_at_origin, marker_size, plot_bars, plot_set, shown_responses
+from plsreport.figures.spectra import coefficient_lines_figure
 from plsreport.figures.style import INK, ORANGE, PAGE_WIDTH, REFERENCE_LINE, SKY, Labels, Tables
 
 MOST_BARS_IN_PANELS = 12  # the caption states this
@@ -28,6 +29,8 @@ def inner_relation_figure(sheets: Tables, labels: Labels) -> Figure:
 
 
 def coefficient_figure(sheets: Tables, labels: Labels) -> Figure:
+    if "Spectral_Axis" in sheets:
+        return coefficient_lines_figure(sheets, labels)
     responses = shown_responses(sheets, "Coefficients")
     names = sheets["VIP"]["variable"].to_numpy()[: MOST_BARS if len(responses) == 1 else MOST_BARS_IN_PANELS]
     deviations = sheets["Scaling"].set_index("variable")["sd"]

@@ -13,6 +13,7 @@ _ID_NAME = re.compile(
     r"|#|unnamed: 0|(sample|specimen|obs|observation|case|row|record)s?([ _.-]?(id|no|nr|num|number|name|code|#))?\.?"
     r"|id|no\.?|nr\.?|index|.*[ _.-]id|.*(编号|序号)|(样本|样品|试样)(号|名|名称|id)?"
 )
+AXIS_HEADER = re.compile(r"(-?\d+(?:[.,]\d+)*(?:e[+-]?\d+)?)[ _]?(nm|μm|um|ppm|cm\^?[-−]1|1/cm)?")
 _WHOLE = re.compile(r"^(\d+)\.0+$")
 
 
@@ -24,6 +25,18 @@ def fold(name: str) -> str:
 
 def is_id_name(name: str) -> bool:
     return bool(_ID_NAME.fullmatch(fold(name)))
+
+
+def axis_place(name: str) -> tuple[str, float] | None:
+    """The unit, or "", and the number of a header such as 1100 nm."""
+    found = AXIS_HEADER.fullmatch(fold(name))
+    if found is None:
+        return None
+    # A comma groups thousands in 1,100 and in 1,100.5. Elsewhere it is the decimal mark.
+    is_grouped = re.fullmatch(r"[1-9]\d?,\d{3}(\.\d+)?", found[1])
+    number = found[1].replace(",", "" if is_grouped else ".")
+    unit = "cm-1" if "cm" in (found[2] or "") else (found[2] or "").replace("μ", "u")
+    return (unit, float(number)) if number.count(".") < 2 else None
 
 
 def label_form(label: str) -> str:
@@ -97,12 +110,21 @@ class ColumnFinder:
         unknown = next((end for end in re.split("[:：]", part) if not self.has(end)), part)
         return self._matches(part, option) or [self.one(unknown, option)]
 
+    def _between(self, *ends: tuple[str, float]) -> list[int]:
+        """A range of wavelengths. Its ends need no unit, and need not be columns themselves."""
+        low, high = sorted(number for _, number in ends)
+        units = {unit for unit, _ in ends if unit}
+        places = enumerate(map(axis_place, self._table.names))
+        return [j for j, at in places if at and low <= at[1] <= high and (not at[0] or units <= {at[0]})]
+
     def _matches(self, part: str, option: str | None = None) -> Sequence[int]:
         for colon in re.finditer("[:：]", part):
             ends = part[: colon.start()], part[colon.end() :]
             if all(map(self.has, ends)):
                 first, last = sorted(self.one(end, option) for end in ends)
                 return range(first, last + 1)
+            if all(places := [axis_place(end) for end in ends]):
+                return self._between(*(place for place in places if place))
         pattern = fold(part).replace("[", "[[]")  # brackets are common in units, and rare in globs
         if not re.search(r"[*?]", pattern):
             return self._folded.get(fold(part), [])

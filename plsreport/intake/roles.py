@@ -8,7 +8,7 @@ import numpy as np
 
 from plsreport.errors import InputError
 from plsreport.intake.dataset import Note, RoleColumns
-from plsreport.intake.names import ColumnFinder, fold, is_id_name, label_form
+from plsreport.intake.names import AXIS_HEADER, ColumnFinder, fold, is_id_name, label_form
 from plsreport.intake.table import Table
 from plsreport.spec import Spec
 
@@ -18,7 +18,6 @@ FIRST_DATE_SERIAL = 10_000  # 1927, as spreadsheets count days
 _DATE_HEADER = re.compile(r"(.*[ _.-])?(date|datum|timestamp)|.*日期")
 _CODE_HEADER = re.compile(r".*[ _.-](number|no\.?|nr\.?|code)")
 _SERIAL_LABEL = re.compile(r"\D+\d{1,4}")
-_AXIS_HEADER = re.compile(r"(-?\d+(?:[.,]\d+)*(?:e[+-]?\d+)?)[ _]?(nm|μm|um|ppm|cm\^?[-−]1|1/cm)?")
 _SERIAL_HEADER = re.compile(r"(\D+)\d+")
 
 
@@ -143,7 +142,7 @@ def _blocks(
 
 
 def axis_unit(name: str) -> str | None:
-    found = _AXIS_HEADER.fullmatch(fold(name))
+    found = AXIS_HEADER.fullmatch(fold(name))
     return None if found is None else found[2] or ""
 
 

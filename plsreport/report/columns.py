@@ -29,7 +29,7 @@ def column_shares(grid: Grid) -> list[float]:
     else:
         body = np.maximum(whole[1:].max(axis=0, initial=0), narrowest)
         low, high = (body, widths) if body.sum() <= PAGE else (narrowest, body)
-        tries = (np.clip(share * whole.mean(axis=0), low, high) for share in np.geomspace(8, 0.02, 300))
+        tries = (np.clip(share * np.sqrt(whole.mean(axis=0)), low, high) for share in np.geomspace(40, 0.1, 300))
         widths = next((tried for tried in tries if tried.sum() <= PAGE), low)
     return (widths / widths.sum()).round(4).tolist()
 

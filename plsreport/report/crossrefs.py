@@ -70,7 +70,7 @@ class CrossReferences:
         return [Markup(f"[{label}](#{anchor})") for anchor, label in self.cited_by[sheet].items()]
 
     def table_caption(self, key: str, text: str, *sheets: str) -> Markup:
-        return self._caption(*self._table(key), text, [name for name in sheets if name in self._sheets])
+        return self._caption(*self._table(key), text, [name for name in dict.fromkeys(sheets) if name in self._sheets])
 
     def show_figure(self, name: str, text: str) -> Markup:
         anchor, label = self._figure(name)

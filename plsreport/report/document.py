@@ -43,7 +43,8 @@ def compose(sheets: Sheets, spec: Spec, bundle: Mapping[str, Any]) -> Document:
     bibliography = Bibliography(template_folders(spec.templates), words, bundle["versions"].get("plsreport", ""))
 
     def word(*key: Any, **arguments: Any) -> Markup:
-        return Markup(words(".".join(str(value_of(part)) for part in key), **arguments))
+        section, _, name = (dotted := ".".join(str(value_of(part)) for part in key)).partition(".")
+        return Markup(words(sheets.caption_key(name, words) if section == "caption" else dotted, **arguments))
 
     jinja.filters |= {"number": Cell.number, "score": _score, "percent": _percent, "size": _size, "join": _join}
     jinja.filters["probability"] = lambda cell: cell.number(probability_format(cell.value))

@@ -49,7 +49,8 @@ def latex_files(outline: Outline, works: list[dict[str, Any]], spec: Spec, words
     blocks = [node("Plain", rewritten(with_breaks(outline.title), setters[0].inline))]
     for setter in setters:
         blocks += [node("RawBlock", ["latex", _BREAK]), *setter.blocks()]
-    title, *texts = (text.strip() for text in re.split(f"(?m)^{_BREAK}$", as_source(blocks, "latex-smart")))
+    source = as_source(blocks, "latex-smart").replace("\n\n\\begin{equation}", "\n\\begin{equation}")
+    title, *texts = (text.strip() for text in re.split(f"(?m)^{_BREAK}$", source))
     parts = [{"name": part.name, "text": text} for part, text in zip(outline.parts, texts, strict=True) if text]
     jinja = environment(spec.templates, variable_start_string="<<", variable_end_string=">>", comment_start_string="<#")
     jinja.globals |= {"w": lambda key: words(key), "chapter": spec.chapter, "portable": PORTABLE_PARTS}

@@ -9,7 +9,7 @@ from plsreport.calc.arrays import Array, Rows
 from plsreport.calc.correlation import correlations
 from plsreport.calc.engine import Engine
 from plsreport.calc.least_squares import LeastSquares, NoUniqueSolution, variance_inflation
-from plsreport.calc.scaling import fill_gaps, learn_fill
+from plsreport.calc.scaling import fill_gaps
 from plsreport.calc.study import Study
 from plsreport.categories import Categories
 from plsreport.topics.model import INTERCEPT, by_component, by_response
@@ -26,11 +26,11 @@ def collinearity_sheets(
     study: Study, engine: Engine, categories: Categories, evaluation: pd.DataFrame
 ) -> tuple[Frames, dict[str, Any]]:
     """The sheets, and the rows for Parameters that say why any is left out."""
-    (n, p), columns = engine.x.shape, _without_base_categories(study.variables, categories)
+    n, p, columns = len(engine.y), engine.width, _without_base_categories(study.variables, categories)
     sheets: Frames = {}
     facts: dict[str, Any] = {"most_correlated": MOST_CORRELATED, "most_compared": MOST_COMPARED}
     if 1 < p <= MOST_CORRELATED:
-        x = fill_gaps(engine.x, study.model.fill)
+        x = engine.recipe.prepare(engine.x)[2]
         sheets["Correlations"] = _correlation_sheet(study, x, engine.y)
         facts |= _strongest_pair(study, sheets["Correlations"])
         if 1 < len(columns) < n - 1:
@@ -72,17 +72,16 @@ def _strongest_pair(study: Study, sheet: pd.DataFrame) -> dict[str, int]:
 
 
 def _least_squares_sheets(study: Study, engine: Engine, columns: Rows, evaluation: pd.DataFrame) -> Frames:
-    def seen(x: Array, fill: Array) -> Array:
-        x = fill_gaps(x, fill)
+    def seen(x: Array) -> Array:
         return x if len(columns) == x.shape[1] else x[:, columns]
 
     y, folds, test = engine.y, study.design.folds, study.design.test
-    fit = LeastSquares.fit(seen(engine.x, study.model.fill), y)
+    fit = LeastSquares.fit(seen(engine.recipe.prepare(engine.x)[2]), y)
 
     def refitted_residuals(fold: Rows) -> Array:
-        x = np.delete(engine.x, fold, axis=0)
-        fill = learn_fill(x, engine.recipe.missing)
-        return y[fold] - LeastSquares.fit(seen(x, fill), np.delete(y, fold, axis=0)).predict(seen(engine.x[fold], fill))
+        fill, treatment, x = engine.recipe.prepare(np.delete(engine.x, fold, axis=0))
+        refitted = LeastSquares.fit(seen(x), np.delete(y, fold, axis=0))
+        return y[fold] - refitted.predict(seen(treatment.apply(fill_gaps(engine.x[fold], fill))))
 
     blocks = [evaluation_rows(study, "train", y, y - fit.residuals)]
     if folds:
@@ -90,7 +89,9 @@ def _least_squares_sheets(study: Study, engine: Engine, columns: Rows, evaluatio
         by_repeat = residuals[np.argsort(np.concatenate(folds), kind="stable")].reshape(len(y), -1, y.shape[1])
         blocks.append(evaluation_rows(study, "cv", y, y - by_repeat.swapaxes(0, 1)))
     if len(test):
-        blocks.append(evaluation_rows(study, "test", study.y[test], fit.predict(seen(study.x[test], study.model.fill))))
+        blocks.append(
+            evaluation_rows(study, "test", study.y[test], fit.predict(seen(fill_gaps(study.x[test], study.model.fill))))
+        )
     keys, figures = ["response", "set"], ["r2", "rmse"]
     ols = pd.concat(blocks)[keys + figures]
     sheets = {"OLS_Comparison": evaluation[keys + figures].merge(ols, on=keys, suffixes=("_pls", "_ols"))}

@@ -13,9 +13,9 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 20, 50
 INFO_COLUMNS = ["stage", "step", "column", "sample", "count", "value", "setting"]
 
 
-def data_sheets(dataset: Dataset, study: Study, scale: str) -> dict[str, pd.DataFrame]:
+def data_sheets(dataset: Dataset, study: Study, scale: str, fill: np.ndarray) -> dict[str, pd.DataFrame]:
     reading = [{"stage": "reading", **vars(note)} for note in dataset.notes]
-    cleaning = [{"stage": "cleaning", **row} for row in _cleaning_steps(dataset, study, scale)]
+    cleaning = [{"stage": "cleaning", **row} for row in _cleaning_steps(dataset, study, scale, fill)]
     info = pd.DataFrame(reading + cleaning, columns=INFO_COLUMNS, dtype=object)
     return _category_sheets(dataset, study) | {
         "Raw_Preview": pd.DataFrame(
@@ -45,7 +45,7 @@ def _processed_preview(dataset: Dataset, study: Study) -> pd.DataFrame:
     return preview
 
 
-def _cleaning_steps(dataset: Dataset, study: Study, scale: str) -> Iterator[dict[str, Any]]:
+def _cleaning_steps(dataset: Dataset, study: Study, scale: str, fill: np.ndarray) -> Iterator[dict[str, Any]]:
     yield {"step": "predictors_taken", "count": len(dataset.roles.predictors)}
     for name, variables in dataset.categories.items():
         yield {"step": "column_coded", "column": name, "count": len(variables)}
@@ -58,10 +58,10 @@ def _cleaning_steps(dataset: Dataset, study: Study, scale: str) -> Iterator[dict
         lacking = np.flatnonzero(np.isnan(study.y[row]))
         first = study.responses[lacking[0]]
         yield {"step": "row_without_response", "column": first, "sample": study.samples[row], "count": len(lacking)}
-    fills = dict(zip(study.variables, study.model.fill, strict=True))
-    for name, count in zip(dataset.variables, gaps[study.kept].sum(axis=0), strict=True):
-        if name not in fills:
+    modelled = set(study.variables)
+    for name, count, value in zip(dataset.variables, gaps[study.kept].sum(axis=0), fill, strict=True):
+        if name not in modelled:
             yield {"step": "column_constant", "column": name}
         elif count:
-            yield {"step": "column_imputed", "column": name, "count": count, "value": fills[name]}
+            yield {"step": "column_imputed", "column": name, "count": count, "value": value}
     yield {"step": f"scaled_{scale}", "count": len(study.design.train)}

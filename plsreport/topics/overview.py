@@ -77,7 +77,7 @@ def _sizes(dataset: Dataset, study: Study, sheets: dict[str, pd.DataFrame]) -> d
         "n_test": len(design.test),
         "n_new": len(design.new),
         "n_dropped": len(study.x) - len(study.kept),
-        "n_imputed": int(np.isnan(study.x).sum(axis=1)[study.kept].sum()),
+        "n_imputed": int(sheets["Preprocess_Info"].query("step == 'column_imputed'")["count"].sum()),
         "n_predictors": len(study.variables),
         "n_constant": len(dataset.variables) - len(study.variables),
         "n_responses": len(study.responses),

@@ -1,6 +1,7 @@
 """Predicting new rows from the sheets alone, so that a saved analysis predicts exactly as a fresh one does."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from plsreport.calc.intervals import leverage_factor
 from plsreport.calc.model import Model
 from plsreport.calc.nipals import Components
 from plsreport.calc.outliers import distances, flags, new_t2_limit
+from plsreport.calc.preprocessing import Treatment
 from plsreport.calc.scaling import Scaling
 from plsreport.categories import Categories, source_columns
 from plsreport.sheets import Sheets
@@ -33,7 +35,8 @@ def stored_model(sheets: Sheets) -> Model:
         convergence["iterations"].to_numpy(float),
         convergence["last_change"].to_numpy(float),
     )
-    return Model(int(sheets.parameters["n_train"]), x["fill"].to_numpy(float), x_scaling, y_scaling, components)
+    model = Model(int(sheets.parameters["n_train"]), x["fill"].to_numpy(float), x_scaling, y_scaling, components)
+    return _with_treatment(model, sheets) if "Pretreatment" in sheets else model
 
 
 def stored_categories(sheets: Sheets) -> Categories:
@@ -46,12 +49,29 @@ def stored_categories(sheets: Sheets) -> Categories:
     return dict(categories)
 
 
+def input_variables(sheets: Sheets) -> list[str]:
+    """The columns that new rows must have. Pretreatment also needs those that the model then drops as constant."""
+    return sheets["Spectral_Axis" if "Pretreatment" in sheets else "X_Weights"]["variable"].tolist()
+
+
+def _with_treatment(model: Model, sheets: Sheets) -> Model:
+    axis = sheets["Spectral_Axis"]
+    treatment = Treatment(
+        tuple(sheets.parameters["preprocess"].split(", ")),
+        axis["position"].to_numpy(float),
+        axis["segment"].to_numpy(int),
+        axis["msc_reference"].to_numpy(float) if "msc_reference" in axis else None,
+        axis["variable"].isin(sheets["X_Weights"]["variable"]).to_numpy(),
+    )
+    return replace(model, fill=axis["fill"].to_numpy(float), treatment=treatment)
+
+
 def predict_rows(
     sheets: Sheets, samples: np.ndarray, x: Array, texts: dict[str, np.ndarray], words: Words
 ) -> pd.DataFrame:
     """One row for each response and sample. A sample that cannot be predicted stays, empty, with the reason."""
     model, responses = stored_model(sheets), sheets["Y_Loadings"]["response"].to_numpy(object)
-    variables, gaps = sheets["X_Weights"]["variable"].to_numpy(object), np.isnan(x)
+    variables, gaps = input_variables(sheets), np.isnan(x)
     # With no predictor at all, filling the gaps would pass the training mean off as a prediction.
     refused = np.logical_or(gaps.all(axis=1), (gaps & np.isnan(model.fill)).any(axis=1))
     reasons = np.full(len(x), "", dtype=object)
@@ -63,6 +83,7 @@ def predict_rows(
         for row in np.flatnonzero(gaps[:, np.argmax(columns == name)] & (cells != "")):
             refused[row], reasons[row] = True, words("predict.unknown_category", name=name, category=cells[row])
     predicted = np.where(refused[:, None], np.nan, model.predict(x))
+    reasons[np.isnan(predicted[:, 0]) & ~refused] = words("predict.flat")
     t2, q = (np.where(refused, np.nan, values) for values in distances(model, x))
     count, half_widths = model.components.count, np.full(len(responses), np.nan)
     if "Prediction_Interval" in sheets:

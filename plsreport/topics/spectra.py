@@ -1,0 +1,102 @@
+"""The sheets of predictors that are a spectrum: its axis, its pretreatment, some spectra, and the important bands."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from plsreport.calc.arrays import Array
+from plsreport.calc.model import Model
+from plsreport.calc.preprocessing import DETREND_DEGREE, runs_of
+from plsreport.calc.scaling import fill_gaps
+from plsreport.calc.study import Predictors, Study
+from plsreport.intake.axis import Axis
+from plsreport.intake.dataset import Dataset
+from plsreport.topics.model import by_component, by_response
+
+SHOWN_SPECTRA, SHOWN_POINTS = 12, 1000
+BRIDGED = 0.005  # a dip below VIP = 1 that is shorter than this share of the axis, or two points, does not end a band
+
+Frames = dict[str, pd.DataFrame]
+
+
+def spectrum_sheets(
+    dataset: Dataset, study: Study, predictors: Predictors, axis: Axis, sheets: Frames
+) -> tuple[Frames, dict[str, Any]]:
+    """The new sheets, those that gain the selectivity ratio, and the rows for Parameters."""
+    treatment, ratios = predictors.treatment, selectivity_ratios(study.model)
+    places = pd.DataFrame({"variable": dataset.variables, "position": axis.positions, "segment": axis.segments})
+    learned = {"fill": predictors.fill, "msc_reference": treatment.reference} if treatment.steps else {}
+    highest = pd.Series(ratios.max(axis=1), index=study.variables)
+    added = {
+        "Spectral_Axis": places.assign(**{name: values for name, values in learned.items() if values is not None}),
+        "Spectral_Ranges": _ranges(places),
+        "Spectra": _some_spectra(dataset, study, predictors, places),
+        "VIP": sheets["VIP"].assign(selectivity_ratio=highest[sheets["VIP"]["variable"]].to_numpy()),
+    }
+    if len(study.responses) > 1:
+        added["Coefficients"] = sheets["Coefficients"].assign(selectivity_ratio=by_response(ratios))
+    if treatment.steps:
+        added["Pretreatment"] = pd.DataFrame(map(_described, treatment.steps)).astype({"window": float})
+    if bands := list(_bands(places[predictors.varying], study.model.vip, highest.to_numpy())):
+        ranked = pd.DataFrame(bands).sort_values("vip", key=lambda vip: -vip.round(10), kind="stable")
+        added["Bands"] = ranked.reset_index(drop=True).rename(lambda row: row + 1).reset_index(names="rank")
+    facts = {"spectrum": axis.unit, "preprocess": ", ".join(treatment.steps) or "none", "n_bands": len(bands)}
+    return added, facts | {"n_spectra_shown": min(SHOWN_SPECTRA, len(study.design.train))}
+
+
+def selectivity_ratios(model: Model) -> Array:
+    """(p, q): the variance of each predictor that lies along the model's prediction, over the rest."""
+    parts, scaling = model.components, model.x_scaling
+    # X'Xb is P T'T q, since the prediction Xb lies in the span of the scores.
+    weighted = parts.y_loadings * parts.score_squares
+    explained = (parts.x_loadings @ weighted.T) ** 2 / np.maximum(np.vecdot(weighted, parts.y_loadings), 1e-300)
+    total = (model.n - 1) * (scaling.deviation * scaling.factor)[:, None] ** 2
+    return explained / np.maximum(total - explained, 1e-6 * total)  # (57)
+
+
+def _described(step: str) -> dict[str, Any]:
+    name, *settings = step.split(":")
+    window, order, derivative = (
+        map(int, settings) if settings else (None, DETREND_DEGREE if name == "detrend" else None, None)
+    )
+    numbers = {"window": window, "order": order, "derivative": derivative}
+    return {"method": name} | {key: np.nan if value is None else value for key, value in numbers.items()}
+
+
+def _extent(places: pd.DataFrame) -> dict[str, Any]:
+    low, high = (places.loc[find] for find in (places["position"].idxmin(), places["position"].idxmax()))
+    ends = {"start": low["position"], "end": high["position"], "first": low["variable"], "last": high["variable"]}
+    return ends | {"n": len(places)}
+
+
+def _ranges(places: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame({"segment": number, **_extent(part)} for number, part in places.groupby("segment"))
+
+
+def _some_spectra(dataset: Dataset, study: Study, predictors: Predictors, places: pd.DataFrame) -> pd.DataFrame:
+    """Training spectra from the lowest value of the first response to the highest."""
+
+    def spread(total: int, most: int) -> np.ndarray:
+        return np.linspace(0, total - 1, min(total, most)).round().astype(int)
+
+    train = study.design.train
+    rows = train[np.argsort(study.y[train, 0], kind="stable")[spread(len(train), SHOWN_SPECTRA)]]
+    raw, points = dataset.x[rows], spread(len(places), SHOWN_POINTS)
+    columns = by_component("raw", raw.T[points])
+    if predictors.treatment.steps:
+        columns |= by_component("treated", predictors.treatment.apply(fill_gaps(raw, predictors.fill)).T[points])
+    return places.iloc[points].reset_index(drop=True).assign(**columns)
+
+
+def _bands(places: pd.DataFrame, vip: Array, ratios: Array) -> Iterator[dict[str, Any]]:
+    """The stretches of the axis where VIP exceeds 1."""
+    high = np.flatnonzero(vip > 1 + 1e-9)
+    is_apart = np.diff(places.index[high]) > 1 + max(2, BRIDGED * len(vip))
+    is_apart |= np.diff(places["segment"].to_numpy()[high]) != 0
+    for run in runs_of(np.r_[0, np.cumsum(is_apart)]) if len(high) else ():
+        members = np.arange(high[run][0], high[run][-1] + 1)
+        peak = members[vip[members].round(10).argmax()]
+        at_peak = {"peak": places["position"].iat[peak], "variable": places["variable"].iat[peak], "vip": vip[peak]}
+        yield _extent(places.iloc[members]) | at_peak | {"selectivity_ratio": ratios[peak]}
