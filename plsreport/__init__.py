@@ -12,14 +12,16 @@ if TYPE_CHECKING:
     from plsreport.loading import load
     from plsreport.packing import pack
     from plsreport.pipeline import analyze
+    from plsreport.site import build_site
     from plsreport.verification import verify
 
-__all__ = ["Analysis", "InputError", "__version__", "analyze", "inspect", "load", "pack", "verify"]
+__all__ = ["Analysis", "InputError", "__version__", "analyze", "build_site", "inspect", "load", "pack", "verify"]
 
 # Imported on first use, so that `plsreport --help` does not wait for numpy.
 _HOMES = {
     "Analysis": "analysis",
     "analyze": "pipeline",
+    "build_site": "site",
     "inspect": "inspection",
     "load": "loading",
     "pack": "packing",

@@ -100,7 +100,7 @@ SHEETS = {
         SheetKind("Outliers", ("t2", "t2_limit", "q_residual", "q_limit"), per_sample=True),
         SheetKind("Prediction_Interval", ("prediction_interval",)),
         SheetKind("Categories", ("indicator",)),
-        SheetKind("Checks", ("correlation", "cook"), per_sample=True, worded=("check", "check", "detail")),
+        SheetKind("Checks", ("correlation", "cook"), worded=("check", "check", "detail")),
         SheetKind("Correlations", ("correlation",)),
         SheetKind("VIF", ("vif",)),
         SheetKind("Component_Q2", ("q2_h",)),

@@ -26,6 +26,10 @@ class InputError(ValueError):
         return error_message(self.lang, self.key, {"option": self.option, "flag": flag, **self.arguments})
 
 
+class NotVerified(InputError):
+    """A bundle that had to pass `verify` did not."""
+
+
 def flag_of(option: str) -> str:
     """An option as it is typed on the command line."""
     return "--" + option.replace("_", "-")

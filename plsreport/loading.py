@@ -1,11 +1,10 @@
 """`load`: a saved bundle as an Analysis again, with no refit."""
 
 import os
-from functools import cache, partial
 
 from plsreport.analysis import Analysis
 from plsreport.bundle.manifest import ORIGINALS
-from plsreport.bundle.read import long_table_files, read_inputs
+from plsreport.bundle.read import long_table_files
 from plsreport.bundle.record import Record
 from plsreport.errors import InputError, errors_in
 from plsreport.sheets import Sheets
@@ -35,7 +34,7 @@ def analysis_of(case: Case) -> Analysis:
             sheets.worded(Words(spec.lang), spec.chapter),
             spec,
             provenance,
-            cache(partial(read_inputs, archive, spec)),
+            lambda: case.inputs,
             opener,
         )
         return Analysis(record, archive.blamed)

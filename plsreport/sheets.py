@@ -14,12 +14,16 @@ from plsreport.words import Words
 
 # `worded` makes these afresh from the others, whatever a loaded workbook held under their names.
 DERIVED = ("Charts_Index", "Formula_Map", "Formula_Check")
+# These hold samples' own predictor values, or their names.
+AS_MEASURED = ("Raw_Preview", "Processed_Preview", "Spectra", "Formula_Check")
 
 
 class Sheets(Mapping[str, pd.DataFrame]):
     """DataFrames by sheet name, in workbook order."""
 
-    def __init__(self, frames: Mapping[str, pd.DataFrame]) -> None:
+    def __init__(self, frames: Mapping[str, pd.DataFrame], is_public: bool = False) -> None:
+        """`is_public` leaves out the figures that show rows in order."""
+        self.is_public = is_public
         order = list(SHEETS)
         self._frames = {name: frames[name] for name in sorted(frames, key=order.index)}
 
@@ -46,6 +50,7 @@ class Sheets(Mapping[str, pd.DataFrame]):
     def figures(self) -> list[FigureKind]:
         """The figures that these sheets support, in the order of their numbers in the report."""
         kinds = (kind for kind in FIGURES.values() if kind.sheet in self and kind.applies(self.parameters))
+        kinds = (kind for kind in kinds if not (self.is_public and kind.per_sample))
         return sorted(kinds, key=lambda kind: ("Spectral_Axis" in self and kind.position_for_spectra) or kind.position)
 
     def formulas(self, name: str) -> list[Formula]:
@@ -66,12 +71,21 @@ class Sheets(Mapping[str, pd.DataFrame]):
         frames["Formula_Map"] = self._formula_map([name for name in SHEETS if name in {*frames, *DERIVED}], words)
         return Sheets(frames)
 
+    def for_the_public(self, words: Words, chapter: int | None) -> "Sheets":
+        """Worded sheets that name no sample. Per-sample results stay, for the scatter plots alone."""
+        frames = {name: self[name].drop(columns="sample", errors="ignore") for name in self if name not in AS_MEASURED}
+        info = self["Preprocess_Info"]
+        frames["Preprocess_Info"] = info[(info["stage"] == "cleaning") & info["sample"].isna()]
+        frames["Checks"] = _word_rows("Checks", self["Checks"].assign(samples=None), words)
+        frames["Charts_Index"] = Sheets(frames, is_public=True)._charts_index(words, chapter)
+        return Sheets(frames, is_public=True)
+
     def _charts_index(self, words: Words, chapter: int | None) -> pd.DataFrame:
         rows = [
             (
                 in_chapter(number, chapter),
                 f"{figure.name}.png",
-                words(self.caption_key(figure.name, words), **self.parameters),
+                words(self.caption_key(figure.name, words), is_public=self.is_public, **self.parameters),
                 figure.sheet,
                 ", ".join(f"({formula.number})" for formula in self.formulas(figure.sheet)),
             )

@@ -12,6 +12,7 @@ from plsreport.errors import InputError
 from plsreport.templating import BUILT_IN, environment, template_folders
 
 FALLBACK = "en"
+FILES = ("words.toml", "figures.toml", "report.toml", "commands.toml", "checks.toml")
 
 
 class Words:
@@ -22,7 +23,7 @@ class Words:
         lang: str,
         templates: Path | None = None,
         *,
-        files: tuple[str, ...] = ("words.toml", "figures.toml", "report.toml", "commands.toml", "checks.toml"),
+        files: tuple[str, ...] = FILES,
         jinja: Environment | None = None,
     ) -> None:
         folders = template_folders(templates)

@@ -5,7 +5,7 @@ import re
 import tomllib
 
 import pytest
-from support import FAST, HOSTILE, ROOT, make_table, noise_table, program
+from support import FAST, HOSTILE, ROOT, make_table, noise_table
 
 import plsreport
 from plsreport.formulas import BY_NUMBER
@@ -128,17 +128,13 @@ def test_every_formula_has_a_meaning():
     assert set(Words("en").section("formula")) == {formula.key for formula in BY_NUMBER.values()}
 
 
-def test_the_page_renders_offline_and_without_javascript(bundle):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium"))
-        page = browser.new_page(java_script_enabled=False, viewport={"width": 1000, "height": 800})
-        requested = []
-        page.on("request", lambda request: requested.append(request.url))
-        page.goto((bundle / "report.html").as_uri())
-        assert [url for url in requested if not url.startswith("data:")] == [(bundle / "report.html").as_uri()]
-        assert page.locator(".equation math").count() >= 22
-        assert page.locator("merror").count() == 0
-        assert page.locator("#formula-19 mfrac").bounding_box()["height"] > 35
-        assert page.locator("figure img").count() == len(list(bundle.glob("*.png")))
+def test_the_page_renders_offline_and_without_javascript(bundle, browser):
+    page = browser.new_page(java_script_enabled=False, viewport={"width": 1000, "height": 800})
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto((bundle / "report.html").as_uri())
+    assert [url for url in requested if not url.startswith("data:")] == [(bundle / "report.html").as_uri()]
+    assert page.locator(".equation math").count() >= 22
+    assert page.locator("merror").count() == 0
+    assert page.locator("#formula-19 mfrac").bounding_box()["height"] > 35
+    assert page.locator("figure img").count() == len(list(bundle.glob("*.png")))

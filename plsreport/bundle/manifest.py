@@ -1,6 +1,7 @@
 """`manifest.json`, and the fixed names of a bundle's files."""
 
 import json
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -38,6 +39,12 @@ class FileNames:
     workbook: str
     script: str
     data: str
+
+
+def about_bundle(files: FileNames, provenance: Provenance) -> dict[str, object]:
+    """What a report says of its bundle. It prints the script's name in a command, so that name is made harmless."""
+    script = re.sub(r"[^\w.-]", "_", files.script)
+    return {"workbook": files.workbook, "script": script, "versions": provenance.versions}
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import tomli_w
 from plsreport.bundle.checksums import hashes_under, sha256_of, write_checksums
 from plsreport.bundle.csv_files import write_columns
 from plsreport.bundle.destination import check_folder, publish, publish_under_free_name, staging
-from plsreport.bundle.manifest import CONFIG, MANIFEST, ORIGINALS, ROW_LISTS, FileNames, Manifest
+from plsreport.bundle.manifest import CONFIG, MANIFEST, ORIGINALS, ROW_LISTS, FileNames, Manifest, about_bundle
 from plsreport.bundle.record import Record, library_versions, now
 from plsreport.bundle.script import script_text
 from plsreport.bundle.workbook import write_workbook
@@ -54,8 +54,7 @@ def _write_files(record: Record, words: Words, names: FileNames, time: datetime,
         inputs = background.submit(_write_inputs, record, names, folder)
         write_workbook(sheets, words, folder / names.workbook, time)
         save_figures(sheets, words, folder, spec, lambda done: advance(0.3 + 0.6 * done))
-        about = {"workbook": names.workbook, "script": names.script, "versions": record.provenance.versions}
-        write_reports(sheets, spec, words, about, folder, time)
+        write_reports(sheets, spec, words, about_bundle(names, record.provenance), folder, time)
         _write_script(record, words, names, folder)
         fingerprint = inputs.result()
     contents, texts = hashes_under(folder), list(dataset.texts)

@@ -6,14 +6,14 @@ import sys
 import click
 
 from plsreport.cli.analysing import demo, inspect, run
-from plsreport.cli.bundles import pack, predict, render, templates, verify
-from plsreport.errors import InputError
+from plsreport.cli.bundles import pack, predict, render, site, templates, verify
+from plsreport.errors import InputError, NotVerified
 from plsreport.terminal import printable, speak_utf8
 from plsreport.version import __version__
 
 
 @click.group(
-    commands=[demo, run, inspect, verify, render, predict, pack, templates],
+    commands=[demo, run, inspect, verify, render, predict, pack, site, templates],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="plsreport")
@@ -33,4 +33,4 @@ def main() -> None:
         commands(prog_name="plsreport")
     except InputError as error:
         click.echo("plsreport: " + "\n".join(map(printable, str(error).split("\n"))), err=True)
-        sys.exit(2)
+        sys.exit(1 if isinstance(error, NotVerified) else 2)

@@ -96,6 +96,26 @@ def pack(bundle: Path, out: Path, overwrite: bool) -> None:
 
 
 @click.command()
+@click.argument("bundles", metavar="BUNDLE...", type=PATH, nargs=-1, required=True)
+@click.option("--out", type=PATH, required=True, help="The folder of the MkDocs project. Its pages are built in site/.")
+@click.option("--with-data", is_flag=True, help="Also publish each sample's values, and each bundle as a download.")
+@click.option("--github-pages", is_flag=True, help="Also write a workflow that publishes the site on GitHub Pages.")
+@click.option("--title", help="The name of the site.")
+@click.option("--lang", help="The language of the shared pages. Default: that of most of the bundles.")
+@spec_options("templates")
+def site(bundles: tuple[Path, ...], **options: Any) -> None:
+    """Verify each BUNDLE, and publish them as a static web site. By default it holds no sample's values."""
+    from plsreport.site import build
+    from plsreport.words import Words
+
+    with showing_progress(Words(options["lang"] or "en", options["templates"] and Path(options["templates"]))):
+        home, remarks = build(bundles, **options)
+    click.echo(home)
+    for remark in remarks:
+        click.echo(printable(remark), err=True)
+
+
+@click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @spec_options("lang")
 def templates(folder: Path, lang: str | None) -> None:

@@ -55,7 +55,8 @@ class Cell:
 
     def __init__(self, ledger: Ledger, sheet: str, row: int, column: str) -> None:
         self._ledger, self._place = ledger, (sheet, row, column)
-        value = ledger.sheets[sheet][column].iat[row]
+        is_withheld = column == "sample" and ledger.sheets.is_public
+        value = "–" if is_withheld else ledger.sheets[sheet][column].iat[row]
         value = value.item() if isinstance(value, np.generic) else value
         self.value: Any = None if isinstance(value, float) and math.isnan(value) else value
 

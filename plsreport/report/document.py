@@ -57,6 +57,7 @@ def compose(sheets: Sheets, spec: Spec, bundle: Mapping[str, Any]) -> Document:
         "sheets": list(sheets),
         "figures": [figure.name for figure in sheets.figures],
         "section": lambda name: [f"{spec.lang}/{name}.md.j2", f"{FALLBACK}/{name}.md.j2"],
+        "is_public": sheets.is_public,
         "part": part_mark,
         "title": spec.title,
         "bundle": bundle,

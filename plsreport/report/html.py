@@ -26,6 +26,7 @@ _FIGURE = re.compile(rf'<p><img src="(\w+\.png)" alt="(.*?)" /></p>\n<p>{ANCHOR.
 _TABLES = re.compile(rf"(?:<p>{ANCHOR.pattern}(.*)</p>\n)?((?:<table>(?s:.*?)</table>\n)+)")
 _HEADING = re.compile(r"<h([23])>(.*?)</h\1>")
 _CSS_PIXELS_PER_INCH = 96
+_CONVERTER = LatexToMathML(continue_on_error=True)
 
 
 def marked_page(document: Document, spec: Spec, words: Words, figures: Path) -> str:
@@ -51,15 +52,17 @@ def marked_page(document: Document, spec: Spec, words: Words, figures: Path) -> 
         )
 
 
-def body_html(document: Document, image_attributes: Callable[[str], str]) -> str:
-    mathml = LatexToMathML(continue_on_error=True)
+def mathml(tex: str, is_displayed: bool = True) -> str:
+    return _CONVERTER.convert_with_local_state(tex, displaystyle=is_displayed)
 
+
+def body_html(document: Document, image_attributes: Callable[[str], str]) -> str:
     def inline_math(_: object, tokens: Any, index: int, *__: object) -> str:
-        return mathml.convert_with_local_state(tokens[index].content, displaystyle=False)
+        return mathml(tokens[index].content, is_displayed=False)
 
     def displayed_math(_: object, tokens: Any, index: int, *__: object) -> str:
         tex, tag = tokens[index].content, _TAG.search(tokens[index].content)
-        math = mathml.convert_with_local_state(_TAG.sub("", tex), displaystyle=True)
+        math = mathml(_TAG.sub("", tex))
         if tag is None or int(tag[1]) not in BY_NUMBER:
             return f'<div class="equation">{math}</div>\n'
         cited_by = document.cited_by.get(BY_NUMBER[int(tag[1])].key, {})
@@ -104,11 +107,15 @@ def _captioned_tables(found: re.Match[str]) -> str:
 
 
 def _embedded_figure(path: Path, dpi: int) -> str:
-    """Shown at its printed size, so that text is as large in one figure as in the next."""
+    return f'{printed_size(path, dpi)} src="{_data_url(path, "image/png")}"'
+
+
+def printed_size(path: Path, dpi: int) -> str:
+    """The attributes that show a figure at its printed size, so that text is as large in each."""
     with path.open("rb") as file:
         pixels = struct.unpack(">16xII", file.read(24))
     width, height = (round(side / dpi * _CSS_PIXELS_PER_INCH) for side in pixels)
-    return f'width="{width}" height="{height}" src="{_data_url(path, "image/png")}"'
+    return f'width="{width}" height="{height}"'
 
 
 def _data_url(path: Path, media_type: str) -> Markup:

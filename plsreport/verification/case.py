@@ -9,7 +9,9 @@ from python_calamine import CalamineWorkbook
 
 from plsreport.bundle.archive import Archive
 from plsreport.bundle.migrations import migrated
-from plsreport.bundle.read import open_workbook, read_long_tables, read_spec, read_workbook
+from plsreport.bundle.read import open_workbook, read_inputs, read_long_tables, read_spec, read_workbook
+from plsreport.calc.study import Design
+from plsreport.intake.dataset import Dataset
 from plsreport.spec import Spec
 from plsreport.verification.outcome import Finding
 from plsreport.words import Words
@@ -47,6 +49,10 @@ class Case:
     @cached_property
     def migrated_sheets(self) -> dict[str, pd.DataFrame]:
         return migrated(self.sheets, self.archive.manifest.format_version)
+
+    @cached_property
+    def inputs(self) -> tuple[Dataset, Design]:
+        return read_inputs(self.archive, self.spec)
 
     def finding(self, place: str, key: str, /, **arguments: Any) -> Finding:
         return Finding(place, self.words(f"problem.{key}", **arguments))

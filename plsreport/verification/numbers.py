@@ -8,7 +8,7 @@ import pandas as pd
 
 from plsreport.bundle.compare import ALLOWED_DIFFERENCE, Difference, largest_difference
 from plsreport.bundle.manifest import ROW_LISTS
-from plsreport.bundle.read import long_table_files, read_inputs
+from plsreport.bundle.read import long_table_files
 from plsreport.bundle.tables import NAME_COLUMNS
 from plsreport.catalogue import SHEETS
 from plsreport.compute import compute
@@ -23,7 +23,7 @@ from plsreport.verification.outcome import Finding, Layer
 def check_numbers(case: Case, layer: Layer) -> None:
     archive, manifest = case.archive, case.archive.manifest
     stage("reading")
-    dataset, design = read_inputs(archive, case.spec)
+    dataset, design = case.inputs
     if dataset.fingerprint() != manifest.data_sha256:
         layer.findings.append(case.finding(manifest.files.data, "inputs_changed"))
     if fault := design_fault(dataset, design, case.spec):

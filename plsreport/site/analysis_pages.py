@@ -1,0 +1,82 @@
+"""The pages of one analysis, made afresh from its sheets. Nothing that the bundle rendered is used."""
+
+import html
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from markupsafe import Markup
+
+from plsreport.bundle.csv_files import write_for_spreadsheets
+from plsreport.bundle.manifest import about_bundle
+from plsreport.catalogue import SHEETS
+from plsreport.figures import save_figures
+from plsreport.packing import pack_case
+from plsreport.report.document import compose
+from plsreport.report.html import body_html, printed_size, with_provenance
+from plsreport.report.marks import without_claim_marks
+from plsreport.sheets import Sheets
+from plsreport.site.entry import Entry
+from plsreport.site.pages import Pages
+from plsreport.spec import Spec
+from plsreport.verification.case import Case
+
+DPI = 170
+SHOWN_ROWS, SHOWN_COLUMNS = 30, 14
+
+
+def write_analysis(case: Case, entry: Entry, pages: Pages, folder: Path, with_data: bool) -> None:
+    spec = replace(case.spec, lang=case.lang, templates=pages.templates, dpi=DPI, figure_format=())
+    sheets = Sheets(case.migrated_sheets).worded(pages.words, spec.chapter)
+    sheets = sheets if with_data else sheets.for_the_public(pages.words, spec.chapter)
+    # Formula_Check holds spreadsheet formulas, which mean nothing outside the workbook.
+    listed = [name for name in sheets if (with_data or not SHEETS[name].per_sample) and name != "Formula_Check"]
+    save_figures(sheets, pages.words, folder, spec, lambda _: None)
+    (folder / "sheets").mkdir()
+    for name in listed:
+        with (folder / "sheets" / f"{name}.csv").open("wb") as file:
+            write_for_spreadsheets(sheets[name], file)
+    if with_data:
+        pack_case(case, folder / "bundle.zip", overwrite=False)
+
+    manifest = case.archive.manifest
+    about = about_bundle(manifest.files, manifest.provenance)
+    title, sections = _report(sheets, spec, about, pages, folder)
+    shared = {"entry": entry, "title": title, "with_data": with_data}
+    pages.write("report.md", folder / "index.md", sections=sections, **shared)
+    figures = [
+        row | {"size": Markup(printed_size(folder / row["file"], DPI)), "cited": sheets.formulas(row["sheet"])}
+        for row in sheets["Charts_Index"].to_dict("records")
+    ]
+    pages.write("figures.md", folder / "figures.md", figures=figures, listed=listed, **shared)
+    tables = [
+        {
+            "name": name,
+            "formulas": sheets.formulas(name),
+            "shape": sheets[name].shape,
+            **sheets[name].iloc[:SHOWN_ROWS, :SHOWN_COLUMNS].to_dict("split"),
+        }
+        for name in listed
+    ]
+    pages.write("sheets.md", folder / "sheets.md", tables=tables, **shared)
+    options = {name: value for name, value in case.spec.portable().items() if name not in ("x", "test_rows")}
+    pages.write("reproduce.md", folder / "reproduce.md", options=options, manifest=manifest, **about, **shared)
+
+
+def _report(
+    sheets: Sheets, spec: Spec, about: dict[str, object], pages: Pages, folder: Path
+) -> tuple[str, list[dict[str, object]]]:
+    """The title, and the HTML under each heading. Headings stay Markdown, for the contents and the search."""
+    document = compose(sheets, spec, about)
+    body = body_html(document, lambda name: f'{printed_size(folder / name, DPI)} src="{name}" loading="lazy"')
+    body = body.replace('href="#formula-', 'href="../formulas.html#formula-').replace(
+        "<math", "<math data-search-exclude"
+    )
+    title, sections = "", []
+    for level, text, content in re.findall(r"(?s)(?:<h(\d)>(.*?)</h\d>|^)(.*?)(?=<h\d>|\Z)", body):
+        text = html.unescape(re.sub("<.*?>", "", without_claim_marks(text)))
+        if level == "1" and not title:
+            title, level = text, ""
+        marked = Markup(with_provenance(content.strip(), document.claims, pages.words))
+        sections.append({"level": int(level or 0), "heading": text, "html": marked})
+    return title or spec.title or "", sections

@@ -1,0 +1,74 @@
+"""What the shared pages know of one analysis."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from plsreport.bundle.manifest import ORIGINALS
+from plsreport.verification.case import Case
+from plsreport.verification.outcome import Verification
+
+_RESERVED = ("assets", "search", "index", "formulas", "comparisons", "site")
+
+
+@dataclass(frozen=True)
+class Entry:
+    slug: str  # the name of its folder
+    lang: str
+    title: str | None
+    responses: list[str]
+    parameters: dict[str, Any]
+    errors: dict[tuple[str, str], dict[str, float]]  # the rows of Evaluation, by response and set
+    response_hashes: dict[str, str]
+    folds_hash: str | None
+    test_hash: str | None
+    checked: dict[str, int]  # how much each layer of `verify` checked
+    has_original: bool
+
+    @classmethod
+    def of(cls, case: Case, verified: Verification, taken: set[str]) -> "Entry":
+        (dataset, design), sheets = case.inputs, case.migrated_sheets
+        parameters = dict(zip(sheets["Parameters"]["parameter"], sheets["Parameters"]["value"], strict=True))
+        responses = dataset.roles.responses
+        name = case.archive.path.name.removesuffix(".zip")
+        if re.fullmatch(r"pls_\d{8}_\d{6}(_\d+)?", name):  # which tells a visitor nothing
+            name = f"{dataset.name}-{responses[0]}"
+        folds = sorted(design.train[fold].tolist() for fold in design.folds)
+        return cls(
+            _free_slug(name, taken),
+            case.lang,
+            case.spec.title,
+            responses,
+            parameters,
+            {(row["response"], row["set"]): row for row in sheets["Evaluation"].to_dict("records")},
+            {name: _hash([np.nan_to_num(y + 0.0, nan=np.inf)]) for name, y in zip(responses, dataset.y.T, strict=True)},
+            _hash(np.array([len(fold), *fold]) for fold in folds) if folds else None,
+            _hash([design.test]) if len(design.test) else None,
+            {layer.name: layer.checked for layer in verified.layers},
+            any(name.startswith(f"{ORIGINALS}/") for name in case.archive.manifest.contents),
+        )
+
+
+def comparable(entries: list[Entry]) -> Iterator[tuple[str, list[Entry]]]:
+    """Analyses of a response that has the same value in every row. They may differ in their predictors."""
+    groups = defaultdict(list)
+    for entry in entries:
+        for key in entry.response_hashes.items():
+            groups[key].append(entry)
+    return ((response, group) for (response, _), group in groups.items() if len(group) > 1)
+
+
+def _hash(arrays: Iterable[np.ndarray]) -> str:
+    return hashlib.sha256(b"".join(each.tobytes() for each in arrays)).hexdigest()
+
+
+def _free_slug(name: str, taken: set[str]) -> str:
+    stem = re.sub(r"[\W_]+", "-", name.lower())[:60].strip("-") or "analysis"
+    slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(slug for slug in slugs if slug not in taken and slug not in _RESERVED)

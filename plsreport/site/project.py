@@ -1,0 +1,65 @@
+"""The MkDocs project on disk: which files are ours to replace, and building its pages."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from plsreport.bundle.aside import HIDDEN, folders_of, move, remove_empty
+from plsreport.bundle.checksums import files_under, hashes_under, sha256_of
+from plsreport.bundle.destination import CLUTTER
+from plsreport.errors import InputError
+
+LEDGER = "generated.json"  # the hash of each file as we wrote it
+
+
+def check_project(project: Path) -> dict[str, str]:
+    """Refuse a folder that is neither empty nor one of our sites. Returns what an earlier build generated."""
+    if project.exists() and not project.is_dir():
+        raise InputError("out_is_file", option="out", path=project)
+    try:
+        return dict(json.loads((project / LEDGER).read_bytes())["plsreport_site"])
+    except (OSError, ValueError, LookupError, TypeError):
+        # A repository that was cloned to hold the site may have files of its own.
+        names = {path.name for path in project.glob("*") if path.name not in CLUTTER and not path.match(HIDDEN)}
+        if any(not name.startswith((".git", "README", "LICENSE")) for name in names):
+            raise InputError("not_a_site", option="out", path=project) from None
+        return {}
+
+
+def update_sources(new: Path, project: Path, earlier: dict[str, str]) -> list[str]:
+    """Replace or remove our own unedited files. Returns the files that stay because the user has changed them."""
+    fresh = hashes_under(new)
+    # Only files that are really there are touched, whatever the ledger says.
+    present = [f"{top}/{name}" for top in ("docs", ".github") for name in files_under(project / top)] + ["mkdocs.yml"]
+    now = {name: sha256_of(project / name) for name in {*present} & {*fresh, *earlier} if (project / name).is_file()}
+    edited = {name for name in now if now[name] not in (earlier.get(name), fresh.get(name))}
+    stale = sorted(now.keys() - fresh.keys() - edited)
+    for name in stale:
+        (project / name).unlink()
+    remove_empty(project / name for name in folders_of(stale))
+    for name in fresh.keys() - edited:
+        (project / name).unlink(missing_ok=True)
+        move(new / name, project / name)
+    ledger = {name: earlier[name] for name in edited & earlier.keys()} | fresh
+    text = json.dumps({"plsreport_site": ledger}, ensure_ascii=False, indent=1, sort_keys=True)
+    (project / LEDGER).write_text(text + "\n", encoding="utf-8", newline="\n")
+    return sorted(edited - {"mkdocs.yml"})
+
+
+def build_pages(project: Path, scratch: Path) -> None:
+    """In a process of its own, since MkDocs takes over the logging of the one that it runs in."""
+    built, site = scratch / "site", project / "site"
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "mkdocs", "build", "--site-dir", str(built)]
+    quiet = os.environ | {"NO_MKDOCS_2_WARNING": "1"}
+    result = subprocess.run(command, cwd=project, env=quiet, capture_output=True, encoding="utf-8", errors="replace")
+    if result.returncode:
+        raise InputError("site_not_built", path=project, reason=result.stderr.strip()[-600:])
+    (built / "404.html").unlink(missing_ok=True)  # its links start at the server's root, which we do not know
+    for own in site.glob(".*"):  # such as .git, which MkDocs too would keep
+        own.rename(built / own.name)
+    if site.exists():
+        shutil.move(site, scratch / "earlier")
+    built.rename(site)

@@ -1,0 +1,34 @@
+"""The pages and files that all the analyses of a site share."""
+
+import shutil
+from pathlib import Path
+
+from plsreport.formulas import FORMULAS
+from plsreport.site.entry import Entry, comparable
+from plsreport.site.pages import Pages
+from plsreport.templating import template_file
+
+ASSETS = (
+    *(f"site/assets/{name}" for name in ("site.css", "sort.js", "iframe-worker.js", "iframe-worker.LICENSE.txt")),
+    *(f"html/fonts/{name}" for name in ("stix-two-math-latin-400-normal.woff2", "OFL.txt")),
+)
+
+
+def write_shared(
+    entries: list[Entry], pages: Pages, project: Path, title: str | None, with_data: bool, has_workflow: bool
+) -> None:
+    docs, groups, name = project / "docs", list(comparable(entries)), title or pages.words("site.name")
+    pages.write("mkdocs.yml", project / "mkdocs.yml", name=name)
+    pages.write("home.md", docs / "index.md", name=name, entries=entries, groups=groups, with_data=with_data)
+    pages.write("formulas.md", docs / "formulas.md", formulas=list(FORMULAS.values()))
+    if groups:
+        pages.write("comparisons.md", docs / "comparisons.md", groups=groups)
+    if has_workflow:
+        pages.write("pages.yml", project / ".github" / "workflows" / "pages.yml")
+    copy_assets(docs, pages.templates)
+
+
+def copy_assets(docs: Path, templates: Path | None) -> None:
+    (docs / "assets" / "plsreport").mkdir(parents=True, exist_ok=True)
+    for name in ASSETS:
+        shutil.copyfile(template_file(name, templates), docs / "assets" / "plsreport" / Path(name).name)
