@@ -27,12 +27,12 @@ class Analysis:
     """A finished PLS analysis. `a["VIP"]` is a sheet; `list(a)` names them all."""
 
     def __init__(self, record: Record, blame: Callable[[], AbstractContextManager[None]] = nullcontext) -> None:
-        self._record = record
+        self.record = record
         self._blame = blame  # sheets that were loaded may be damaged in ways that show only when they are used
 
     @property
     def sheets(self) -> Sheets:
-        return self._record.sheets
+        return self.record.sheets
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         # A copy, so that editing it cannot change what is saved.
@@ -46,7 +46,7 @@ class Analysis:
         from plsreport.figures import draw  # matplotlib is slow to import
 
         names, name = sorted(figure.name for figure in self.sheets.figures), name.removesuffix(".png")
-        with errors_in(self._record.spec.lang), self._blame():
+        with errors_in(self.record.spec.lang), self._blame():
             if name not in names:
                 raise InputError("unknown_figure", name=name, names=names)
             return draw(name, self.sheets, self._words())
@@ -56,7 +56,7 @@ class Analysis:
 
         The keywords are the options for files that need telling, such as `sheet`.
         """
-        spec = self._record.spec
+        spec = self.record.spec
         with errors_in(spec.lang), self._blame():
             # How the training file was laid out says nothing about this one.
             spec = spec.with_options(dict.fromkeys(options_in("reading")) | options, ("reading",))
@@ -67,10 +67,10 @@ class Analysis:
         """Write the bundle and return its folder. The keywords are the options of presentation and output."""
         from plsreport.bundle.write import write_bundle  # so are matplotlib and openpyxl
 
-        spec = self._record.spec
+        spec = self.record.spec
         with errors_in(str(options.get("lang", spec.lang))), self._blame():
             spec = spec.with_options({"out": out or spec.out, **options}, ("presentation", "output"))
-            return write_bundle(replace(self._record, spec=spec))
+            return write_bundle(replace(self.record, spec=spec))
 
     def summary(self) -> list[tuple[str, str]]:
         """The analysis in a few lines, each a heading and its text."""
@@ -92,4 +92,4 @@ class Analysis:
         return f'<div class="tex2jax_ignore mathjax_ignore"><table>{rows}</table>{evaluation}</div>'
 
     def _words(self) -> Words:
-        return Words(self._record.spec.lang, self._record.spec.templates)
+        return Words(self.record.spec.lang, self.record.spec.templates)

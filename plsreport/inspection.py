@@ -1,11 +1,7 @@
 """`inspect`: how a file is read, what its columns are, what would stop a run, and a command to start from."""
 
-import os
-import re
-import shlex
-import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
@@ -13,21 +9,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from plsreport.errors import InputError, errors_in, flag_of
+from plsreport.errors import InputError, errors_in
 from plsreport.intake import dataset_of, read_data
 from plsreport.intake.blocks import faults
 from plsreport.intake.numerals import Kind
 from plsreport.intake.proposal import Proposal, looks_transposed, propose
+from plsreport.intake.roles import BLOCK_AT_LEAST
 from plsreport.intake.summary_rows import refuse_summary_rows
 from plsreport.intake.table import Table
 from plsreport.leaks import refuse_copies
 from plsreport.number_formats import format_number
 from plsreport.planning import plan
-from plsreport.spec import OPTIONS, Spec
+from plsreport.spec import Spec
+from plsreport.spelling import as_command
 from plsreport.summary import how_read, lonely_rows, some
 from plsreport.terminal import aligned, printable
 from plsreport.topics.checks import data_checks
 from plsreport.words import Words
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +39,13 @@ class Inspection:
     options: dict[str, Any]  # for `analyze`
     command: str
     text: str
+    cell_problems: list[str]  # those that hold whatever the response is
+    unnamed: set[str]  # the labels of the columns that have no header
+    rows: int
+    preview: pd.DataFrame  # the first cells, as text
+    how_read: str
+    sheets: list[str]  # the tables of a workbook that has several
+    has_spectrum: bool  # or another long series, beside which no column is a predictor unasked
 
     def __repr__(self) -> str:
         return self.text
@@ -56,18 +63,21 @@ def inspect(data: Any, **options: Any) -> Inspection:
                 return inspect(data, **options | {"transpose": True})
         proposal = propose(table, spec)
     spec = proposal.spec
-    if given.sheet is None and table.origin.sheet and (others := table.other_sheets()):
-        given = replace(given, sheet=table.origin.sheet)
-    else:
-        others = []
+    others = table.other_sheets() if table.origin.sheet else []
+    given = replace(given, sheet=given.sheet or table.origin.sheet) if others else given
     suggested = replace(given, y=given.y or (("*",) if is_joined else spec.y), x=spec.x)
-    chosen = {name: getattr(suggested, name) for name in OPTIONS if _is_set(suggested, name)}
-    columns, problems = _columns(table, proposal), list(dict.fromkeys(_problems(table, proposal, words)))
-    command = _command(
-        table, chosen if "y" in chosen else chosen | {"y_file": words("inspect.y_file"), "y": words("inspect.response")}
+    chosen = suggested.changed()
+    lonely, faulty = lonely_rows(map(vars, table.notes), words), list(_faulty_cells(table, proposal))
+    errors = [*proposal.errors, *faulty]
+    found = _worded(errors, words) if errors else _doubts(table, proposal.spec, words)
+    columns, problems = _columns(table, proposal), list(dict.fromkeys([*lonely, *found]))
+    command = as_command(
+        str(table.origin.path or "DATA"),
+        chosen if "y" in chosen else chosen | {"y_file": words("inspect.y_file"), "y": words("inspect.response")},
     )
+    read = how_read(map(vars, table.notes), words) or words("inspect.as_is")
     lines = [
-        *aligned(_about(table, others, words)),
+        *aligned(_about(table, read, others, words)),
         "",
         *aligned(list(_column_lines(columns, proposal, words))),
         "",
@@ -77,12 +87,26 @@ def inspect(data: Any, **options: Any) -> Inspection:
         words("inspect.command", is_guess=not given.y, has_response=bool(spec.y)),
         printable(command),
     ]
-    return Inspection(columns, problems, chosen, command, "\n".join(lines))
+    sheets = [str(each.origin.sheet) for each in [table, *others]] if others else []
+    return Inspection(
+        columns=columns,
+        problems=problems,
+        options=chosen,
+        command=command,
+        text="\n".join(lines),
+        cell_problems=[*lonely, *_worded(faulty, words)],
+        unnamed={table.label(j) for j, name in enumerate(table.names) if not name},
+        rows=len(table),
+        preview=_preview(table),
+        how_read=read,
+        sheets=sheets,
+        has_spectrum=len(proposal.block_of) >= BLOCK_AT_LEAST,
+    )
 
 
-def _is_set(spec: Spec, name: str) -> bool:
-    value, default = getattr(spec, name), getattr(Spec, name)
-    return value is not None if default is None else value != default
+def _preview(table: Table) -> pd.DataFrame:
+    rows, shown = np.arange(min(len(table), PREVIEW_ROWS)), range(min(len(table.names), PREVIEW_COLUMNS))
+    return pd.DataFrame([table.cells.texts(rows, j) for j in shown], index=list(map(table.label, shown))).T
 
 
 def _columns(table: Table, proposal: Proposal) -> pd.DataFrame:
@@ -97,41 +121,42 @@ def _columns(table: Table, proposal: Proposal) -> pd.DataFrame:
     )
 
 
-def _problems(table: Table, proposal: Proposal, words: Words) -> Iterator[str]:
-    """All that can be known before a fit. A run stops at the first; here each gets its turn."""
-    errors = list(proposal.errors)
-
-    @contextmanager
-    def noting() -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            errors.append(error)
-
-    yield from lonely_rows(map(vars, table.notes), words)
-    with noting():
+def _faulty_cells(table: Table, proposal: Proposal) -> Iterator[InputError]:
+    """A run stops at the first; here each gets its turn."""
+    try:
         refuse_summary_rows(table)
+    except InputError as error:
+        yield error
     for role, option in (("response", "y"), ("predictor", "x")):
         used = [j for j, each in enumerate(proposal.roles) if each == role]
-        errors += faults(table, [j for j in used if option == "y" or table.kinds[j] != "text"], option)
-    if not errors and proposal.spec.y:
-        with noting():
-            dataset = dataset_of(table, proposal.spec)
-            if not proposal.spec.x:
-                refuse_copies(dataset)
-            findings = data_checks(dataset, plan(dataset, proposal.spec))
-            yield from (words(f"check.{each.check}", **vars(each)) for each in findings if each.status != "ok")
-    for error in errors[:20]:
+        yield from faults(table, [j for j in used if option == "y" or table.kinds[j] != "text"], option)
+
+
+def _doubts(table: Table, spec: Spec, words: Words) -> list[str]:
+    """All else that can be known before a fit."""
+    if not spec.y:
+        return []
+    try:
+        dataset = dataset_of(table, spec)
+        if not spec.x:
+            refuse_copies(dataset)
+        findings = data_checks(dataset, plan(dataset, spec))
+        return [words(f"check.{each.check}", **vars(each)) for each in findings if each.status != "ok"]
+    except InputError as error:
+        return _worded([error], words)
+
+
+def _worded(errors: list[InputError], words: Words) -> list[str]:
+    for error in errors:
         error.lang = words.lang
-        yield str(error)
-    if len(errors) > 20:
-        yield words("inspect.more_problems", count=len(errors) - 20)
+    more = [words("inspect.more_problems", count=len(errors) - 20)] if len(errors) > 20 else []
+    return [*map(str, errors[:20]), *more]
 
 
-def _about(table: Table, others: list[Table], words: Words) -> list[tuple[str, ...]]:
+def _about(table: Table, read: str, others: list[Table], words: Words) -> list[tuple[str, ...]]:
     lines = {
         "file": words("inspect.size", name=table.origin.name, rows=len(table), columns=len(table.names)),
-        "read": how_read(map(vars, table.notes), words) or words("inspect.as_is"),
+        "read": read,
         "other_sheets": some([other.origin.sheet for other in others], words),
     }
     return [(words(f"inspect.{key}"), text) for key, text in lines.items() if text]
@@ -152,15 +177,3 @@ def _column_lines(columns: pd.DataFrame, proposal: Proposal, words: Words) -> It
 
 def _short(value: float) -> str:
     return f"{value:.10g}" if not np.isfinite(value) or value % 1 == 0 else format_number(value, ".4s")
-
-
-def _command(table: Table, options: dict[str, Any]) -> str:
-    file = str(table.origin.path or "DATA")
-    parts = ["plsreport", "run", f".{os.sep}{file}" if file.startswith("-") else file]
-    for name, value in options.items():
-        flag = flag_of(name)
-        for each in value if isinstance(value, tuple) else [value]:
-            text = str(each) if isinstance(each, str | int | float | os.PathLike) else "FILE"
-            # Names match despite their spaces, so a line break in one need not break the command.
-            parts += [flag] if each is True else [flag, re.sub(r"[\n\t]", " ", text)]
-    return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)

@@ -170,6 +170,11 @@ class Spec:
         spec._check_combination()
         return spec
 
+    def changed(self) -> dict[str, Any]:
+        """The options that are not at their defaults."""
+        pairs = ((name, getattr(self, name), getattr(Spec, name)) for name in OPTIONS)
+        return {name: own for name, own, default in pairs if (own is not None if default is None else own != default)}
+
     def portable(self) -> dict[str, Any]:
         """What `analysis.toml` keeps."""
         values = {name: getattr(self, name) for name, option in OPTIONS.items() if option.is_portable}

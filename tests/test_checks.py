@@ -75,7 +75,7 @@ def test_a_fault_is_warned_of_in_the_sheet_and_in_both_reports(check):
     for lang, heading in (("en", "## Limitations"), ("zh", "## 局限性")):
         sheets, about = (
             a.sheets.worded(Words(lang)),
-            {"workbook": "w", "script": "s", "versions": a._record.provenance.versions},
+            {"workbook": "w", "script": "s", "versions": a.record.provenance.versions},
         )
         limitations = without_claim_marks(compose(sheets, Spec(lang=lang), about).marked).split(heading)[1]
         detail = sheets["Checks"].set_index("check").loc[check, "detail"]

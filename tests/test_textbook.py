@@ -118,7 +118,7 @@ def test_least_squares_equals_refitting_each_fold(options):
     table = make_table(n=40, q=2)
     table.loc[[3, 9], "x2"] = np.nan if "missing" in options else 1.0
     a = plsreport.analyze(table.assign(site=list("abc") * 13 + ["a"]), y="y*", x="x*,site", **options, **QUICK)
-    design = a._record.inputs()[1]
+    design = a.record.inputs()[1]
     x = np.column_stack([np.ones(40), arrays(table)[0], np.arange(40) % 3 == 1, np.arange(40) % 3 == 2])
     y = arrays(table)[1]
 

@@ -25,8 +25,8 @@ from plsreport.report import write_reports
 from plsreport.words import Words
 
 
-def write_bundle(record: Record) -> Path:
-    """Write the bundle where `record.spec` says, whole or not at all, and return its folder."""
+def write_bundle(record: Record, home: Path = Path()) -> Path:
+    """Write the bundle where `record.spec` says, or else in `home`, whole or not at all, and return its folder."""
     spec, time = record.spec, now()
     words = Words(spec.lang, spec.templates)
     require_converters(spec)
@@ -36,7 +36,7 @@ def write_bundle(record: Record) -> Path:
         f"repro_pls_{stamp}.py",
         f"repro_inputs/{record.inputs()[0].name}.csv",
     )
-    out = spec.out or Path(f"pls_{stamp}")
+    out = spec.out or home / f"pls_{stamp}"
     if spec.out:
         check_folder(out, spec.overwrite)
     with staging(out.resolve()) as folder:
@@ -57,6 +57,7 @@ def _write_files(record: Record, words: Words, names: FileNames, time: datetime,
         write_reports(sheets, spec, words, about_bundle(names, record.provenance), folder, time)
         _write_script(record, words, names, folder)
         fingerprint = inputs.result()
+    advance(1.0)  # the last chance to cancel
     contents, texts = hashes_under(folder), list(dataset.texts)
     manifest = Manifest(time, record.provenance, fingerprint, texts, names, list(sheets), contents)
     _write_text(folder / MANIFEST, manifest.text())

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from plsreport.cli.analysing import demo, inspect, run
+from plsreport.cli.analysing import demo, inspect, run, serve
 from plsreport.cli.bundles import pack, predict, render, site, templates, verify
 from plsreport.errors import InputError, NotVerified
 from plsreport.terminal import printable, speak_utf8
@@ -13,14 +13,15 @@ from plsreport.version import __version__
 
 
 @click.group(
-    commands=[demo, run, inspect, verify, render, predict, pack, site, templates],
+    commands=[demo, serve, run, inspect, verify, render, predict, pack, site, templates],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="plsreport")
 def commands() -> None:
     """Turn a table into a thesis-ready partial least squares (PLS) regression analysis.
 
-    Start with `plsreport demo`, then `plsreport run DATA --y COLUMN`.
+    Start with `plsreport demo`, then `plsreport run DATA --y COLUMN`. `plsreport serve` does the same in
+    your browser.
     """
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from plsreport.cli.options import PATH, given, spec_options
+from plsreport.demo import DEMO_DATA, DEMO_OPTIONS
 from plsreport.errors import InputError, errors_in
 from plsreport.spec import OPTIONS, Spec, read_config
 from plsreport.terminal import print_lines, printable, showing_progress
@@ -13,9 +14,6 @@ from plsreport.terminal import print_lines, printable, showing_progress
 if TYPE_CHECKING:
     from plsreport.analysis import Analysis
     from plsreport.words import Words
-
-DEMO_DATA = Path(__file__).parent.parent / "data" / "tecator.csv"
-DEMO_OPTIONS = {"y": "fat", "x": "x_001:x_100", "test_size": 0.25}
 
 
 @click.command()
@@ -45,6 +43,17 @@ def inspect(data: Path, **options: Any) -> None:
 def demo(**options: Any) -> None:
     """Analyse real data that comes with plsreport: fat in meat, from near-infrared spectra."""
     _analyze_and_save(DEMO_DATA, DEMO_OPTIONS | given(options), credit="summary.demo_credit")
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The port. By default a free one is taken.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--out", type=PATH, default="plsreport_runs", show_default=True, help="The folder that keeps the runs.")
+def serve(port: int, no_browser: bool, out: Path) -> None:
+    """Open a page in your browser that goes from a spreadsheet to a report. Your data stay on this computer."""
+    from plsreport import web
+
+    web.serve(port, out.expanduser().absolute(), opens_browser=not no_browser)
 
 
 def _analyze_and_save(data: Path | None, options: dict[str, Any], credit: str | None = None) -> None:
