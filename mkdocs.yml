@@ -21,6 +21,7 @@ validation:
 nav:
   - Start: index.md
   - Guides:
+      - The local page: page.md
       - Drafting a thesis: thesis.md
       - Calibrating spectra: spectra.md
       - Publishing a site: site.md

@@ -4,12 +4,15 @@ import re
 import runpy
 import shlex
 import shutil
+import webbrowser
 
 import pytest
+import waitress.server
 from click.testing import CliRunner
 from support import ROOT, make_spectra, program
 
 import plsreport
+from plsreport import web
 from plsreport.cli import commands
 from plsreport.figures import png
 
@@ -35,6 +38,9 @@ def test_every_block_runs(page, home, tmp_path, monkeypatch):
         shutil.copytree(home[1], "first")
     # Drawing is most of a run's time, and has tests of its own.
     monkeypatch.setattr(png.FigureCanvasAgg, "print_to_buffer", lambda canvas: (bytes(4 * 90 * 60), (90, 60)))
+    monkeypatch.setattr(waitress.server.BaseWSGIServer, "run", lambda server: server.close())  # or it would wait
+    monkeypatch.setattr(webbrowser, "open", lambda address: None)
+    monkeypatch.setattr(web, "_leave_on_signals", lambda: None)
     for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
         assert language in ("sh", "python", "text")
         if language == "python":

@@ -92,7 +92,7 @@ def test_from_a_chinese_workbook_to_word_by_keyboard(server, browser, tmp_path):
                 return page.keyboard.press(key)
         pytest.fail(f"Tab never reaches {selector}")
 
-    press_on("#y label:nth-child(2) input", "Space")
+    press_on("#y label:first-child input", "Space")
     press_on("#run", "Enter")
     page.wait_for_selector("#result")
     assert "具有预测能力" in page.inner_text("#result h2")

@@ -23,9 +23,7 @@ from plsreport.web.uploads import MOST_BYTES, Uploads
 
 def serve(port: int, folder: Path, opens_browser: bool) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # closing the terminal must delete the uploads too
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda *_: sys.exit(0))
+    _leave_on_signals()
     with tempfile.TemporaryDirectory(prefix="plsreport-", ignore_cleanup_errors=True) as scratch:
         jobs = Jobs()
         guard = Guard(create_app(Uploads(Path(scratch)), jobs, Runs(folder, Path(scratch))), secrets.token_urlsafe(24))
@@ -44,3 +42,10 @@ def serve(port: int, folder: Path, opens_browser: bool) -> None:
             server.run()
         finally:
             jobs.cancel_all()
+
+
+def _leave_on_signals() -> None:
+    """Closing the terminal must delete the uploads, as Ctrl-C does."""
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda *_: sys.exit(0))

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 from urllib.parse import unquote
 
+import pandas as pd
 from werkzeug.datastructures import FileStorage, MultiDict
 
 from plsreport.errors import InputError
@@ -73,10 +74,22 @@ class Choices:
         return self.settings | {name: upload.path for name, upload in self.files.items()}
 
 
+def possible_responses(seen: Inspection) -> pd.DataFrame:
+    """Those of the responses' own table, if there is one. The columns beside a spectrum come before it."""
+    columns = seen.columns[seen.columns["role"] != "id"]
+    if _is_joined(seen):
+        return columns[columns["role"] == "response"]
+    return columns.sort_values("role", key=lambda roles: (roles == "predictor") & seen.has_spectrum, kind="stable")
+
+
+def _is_joined(seen: Inspection) -> bool:
+    return bool({"y_file", "y_sheet"} & seen.options.keys())
+
+
 def proposed_predictors(seen: Inspection) -> list[str]:
     """Whichever is ticked as a response drops out, so a guessed one is among them, unless beside a spectrum."""
     columns, roles = seen.columns, ["predictor"]
-    if not (seen.has_spectrum or {"y_file", "y_sheet"} & seen.options.keys()):
+    if not (seen.has_spectrum or _is_joined(seen)):
         roles.append("response")
     return columns["column"][columns["role"].isin(roles)].tolist()
 

@@ -13,7 +13,7 @@ from plsreport.errors import InputError, flag_of
 from plsreport.spec import OPTIONS, Spec, options_in
 from plsreport.spelling import as_command, as_python
 from plsreport.templating import environment
-from plsreport.web.choices import COLUMN_SETTINGS, FILES, NOT_OFFERED, Choices, proposed_predictors
+from plsreport.web.choices import COLUMN_SETTINGS, FILES, NOT_OFFERED, Choices, possible_responses, proposed_predictors
 from plsreport.web.runs import DOWNLOADS, Runs
 from plsreport.web.uploads import MOST_BYTES
 from plsreport.words import FILES as WORD_FILES
@@ -77,7 +77,12 @@ def form_of(choices: Choices, lang: str) -> tuple[dict[str, Any], InputError | N
         values["id"] = next(iter(seen.columns["column"][seen.columns["role"] == "id"]), None)
         choices = replace(choices, x=proposed_predictors(seen))
     ticked = {"y": set(choices.y), "x": set(choices.x or ())}
-    columns = {"columns": seen.columns.to_dict("records"), "unnamed": seen.unnamed, "ticked": ticked}
+    columns = {
+        "columns": seen.columns.to_dict("records"),
+        "responses": possible_responses(seen).to_dict("records"),
+        "unnamed": seen.unnamed,
+        "ticked": ticked,
+    }
     return {"choices": choices, "values": values, "seen": seen, "problems": seen.cell_problems, **columns}, None
 
 

@@ -26,7 +26,7 @@ async function follow() {
   const stage = document.getElementById("stage");
   try {
     const state = await (await fetch(progress.dataset.address)).json();
-    if (!state.running) return location.reload();
+    if (!state.running) return location.replace(location.pathname); // a reload would keep the scroll position
     if (stage.textContent !== state.stage) stage.textContent = state.stage;
     const bar = progress.querySelector("progress");
     if (state.fraction) bar.value = state.fraction;
@@ -53,6 +53,8 @@ if (lists.length) {
   choices.addEventListener("change", refresh);
   refresh();
 }
+
+document.getElementById("error")?.scrollIntoView({ block: "center" });
 
 function refresh() {
   const [responses, predictors] = lists;
