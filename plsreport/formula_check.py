@@ -61,8 +61,8 @@ class _Book:
         self.count = int(parameters["n_components"])
         self.responses = frames["Y_Loadings"]["response"].tolist()
 
-    def rows(self, sheet: str, column: str, value: Any) -> list[int]:
-        return [int(row) for row in np.flatnonzero(self.frames[sheet][column] == value)]
+    def rows(self, sheet: str, column: str, value: Any) -> np.ndarray:
+        return np.flatnonzero(self.frames[sheet][column] == value)
 
     def cell(self, sheet: str, column: str, row: int) -> str:
         return f"{sheet}!{self._address(sheet, column, row)}"
@@ -129,7 +129,7 @@ def _rows_left_out(book: _Book, words: Words) -> Iterator[dict[str, Any]]:
 def _metric_checks(book: _Book) -> Iterator[_Check]:
     evaluation = book.frames["Evaluation"]
     for response in book.responses[: LIMITS["responses"]]:
-        for row in book.rows("Evaluation", "response", response):
+        for row in book.rows("Evaluation", "response", response).tolist():
             name = evaluation["set"].iat[row]
             for column, formula in _METRICS.items():
                 if pd.notna(evaluation[column].iat[row]):
@@ -184,7 +184,7 @@ def _vip(book: _Book, variable: Any) -> _Recipe:
 def _prediction_checks(book: _Book) -> Iterator[_Check]:
     samples = book.frames["Predictions"]["sample"]
     for response in book.responses[: LIMITS["responses"]]:
-        for position, row in enumerate(book.rows("Predictions", "response", response)[: LIMITS["samples"]]):
+        for position, row in enumerate(book.rows("Predictions", "response", response)[: LIMITS["samples"]].tolist()):
             recipe = partial(_prediction, book, response, position)
             yield _Check("Predictions", "predicted", row, "prediction", recipe, response, samples.iat[row])
 

@@ -165,14 +165,15 @@ def _about(table: Table, read: str, others: list[Table], words: Words) -> list[t
 def _column_lines(columns: pd.DataFrame, proposal: Proposal, words: Words) -> Iterator[tuple[str, ...]]:
     yield tuple(words(f"inspect.heading.{name}") for name in ("column", "type", "missing", "range", "role"))
     keys = [(proposal.block_of.get(j, -1 - j), role) for j, role in enumerate(proposal.roles)]
+    names, kinds, missing, low, high = (columns[key].to_numpy() for key in ("column", "type", "missing", "min", "max"))
     for (_, role), run in groupby(range(len(keys)), keys.__getitem__):
-        part = columns.iloc[list(run)]
-        first, last = (" ".join(name.split())[:40] for name in part["column"].iloc[[0, -1]])
+        part = list(run)
+        first, last = (" ".join(names[j].split())[:40] for j in (part[0], part[-1]))
         name = first if len(part) == 1 else words("inspect.block", first=first, last=last, count=len(part))
-        ends = [_short(end) for end in (part["min"].min(), part["max"].max()) if pd.notna(end)]
+        ends = [_short(end) for end in (np.fmin.reduce(low[part]), np.fmax.reduce(high[part])) if not np.isnan(end)]
         reason = f"reason.left_out_{role}"
         said = words("inspect.left_out", reason=words(reason)) if reason in words else words(f"inspect.role.{role}")
-        yield name, words(f"inspect.type.{part['type'].iloc[0]}"), str(part["missing"].sum()), " … ".join(ends), said
+        yield name, words(f"inspect.type.{kinds[part[0]]}"), str(missing[part].sum()), " … ".join(ends), said
 
 
 def _short(value: float) -> str:

@@ -24,6 +24,7 @@ class Sheets(Mapping[str, pd.DataFrame]):
     def __init__(self, frames: Mapping[str, pd.DataFrame], is_public: bool = False) -> None:
         """`is_public` leaves out the figures that show rows in order."""
         self.is_public = is_public
+        self._wording: tuple[str, int | None] | None = None
         order = list(SHEETS)
         self._frames = {name: frames[name] for name in sorted(frames, key=order.index)}
 
@@ -65,11 +66,15 @@ class Sheets(Mapping[str, pd.DataFrame]):
 
     def worded(self, words: Words, chapter: int | None = None) -> "Sheets":
         """The same numbers, with every generated text and the derived sheets in the language of `words`."""
+        if self._wording == (words.lang, chapter) and words.templates is None:
+            return self
         frames = {name: _word_rows(name, frame, words) for name, frame in self.items()}
         frames["Charts_Index"] = self._charts_index(words, chapter)
         frames["Formula_Check"] = formula_check(frames, self.parameters, words)
         frames["Formula_Map"] = self._formula_map([name for name in SHEETS if name in {*frames, *DERIVED}], words)
-        return Sheets(frames)
+        worded = Sheets(frames)
+        worded._wording = None if words.templates else (words.lang, chapter)
+        return worded
 
     def for_the_public(self, words: Words, chapter: int | None) -> "Sheets":
         """Worded sheets that name no sample. Per-sample results stay, for the scatter plots alone."""

@@ -1,16 +1,20 @@
 """Find templates, the user's before ours, and run them in Jinja's sandbox."""
 
+import hashlib
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateSyntaxError
+from jinja2 import Environment, FileSystemLoader, FunctionLoader, StrictUndefined, Template, TemplateSyntaxError
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from jinja2.sandbox import SandboxedEnvironment
+from platformdirs import user_cache_dir
 
 from plsreport.errors import InputError
 from plsreport.number_formats import format_number
+from plsreport.version import __version__
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds the templates inside the package; a checkout holds them beside it.
@@ -37,9 +41,31 @@ class _Loader(FileSystemLoader):
             raise InputError("template_encoding", option="templates", file=file, line=line) from error
 
 
+class _Compiled(FileSystemBytecodeCache):
+    """Compiling the templates would be a fifth of a small run. A cache that cannot be written is done without."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            Path(self.directory).mkdir(mode=0o700, parents=True, exist_ok=True)
+            super().dump_bytecode(bucket)
+
+
+def compiled(jinja: Environment, text: str) -> Template:
+    """`from_string`, through the cache."""
+    return FunctionLoader(lambda _: text).load(
+        jinja, hashlib.sha256(text.encode()).hexdigest(), jinja.make_globals(None)
+    )
+
+
 def environment(custom: Path | None, **settings: Any) -> SandboxedEnvironment:
     jinja = SandboxedEnvironment(
         loader=_Loader(template_folders(custom), encoding="utf-8-sig"),
+        # The settings change what a template compiles to.
+        bytecode_cache=_Compiled(user_cache_dir("plsreport", False, __version__), "-".join([*settings, "%s"])),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, Template
 
 from plsreport.errors import InputError
-from plsreport.templating import BUILT_IN, environment, template_folders
+from plsreport.templating import BUILT_IN, compiled, environment, template_folders
 
 FALLBACK = "en"
 FILES = ("words.toml", "figures.toml", "report.toml", "commands.toml", "checks.toml")
@@ -30,7 +30,7 @@ class Words:
         known = sorted({path.parent.name for folder in folders for path in folder.glob("*/words.toml")})
         if lang not in known:
             raise InputError("bad_choice", option="lang", value=lang, choices=known)
-        self.lang = lang
+        self.lang, self.templates = lang, templates
         self._jinja = jinja or environment(None)
         self._jinja.globals.setdefault("w", lambda key, **arguments: self(key, **arguments))
         self._compiled: dict[str, Template] = {}
@@ -46,7 +46,7 @@ class Words:
             return text
         try:
             if key not in self._compiled:
-                self._compiled[key] = self._jinja.from_string(text)
+                self._compiled[key] = compiled(self._jinja, text)
             return self._compiled[key].render(arguments)
         except Exception as error:
             if isinstance(error, InputError) or path.is_relative_to(BUILT_IN):

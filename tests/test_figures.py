@@ -46,6 +46,11 @@ def table(n, predictors, responses, new=0, units=1):
     return frame.assign(id=[f"who-{row}" for row in range(n)])
 
 
+def made(folder):
+    folder.mkdir()
+    return folder
+
+
 def numbered(prefix, count):
     return [f"{prefix}{number}" for number in range(count)]
 
@@ -367,10 +372,10 @@ def test_chinese_needs_only_the_bundled_font(monkeypatch):
 def test_same_bytes_whatever_the_settings_of_the_user(tmp_path):
     sheets, words = analysed("lone")
     done = []
-    figures.save_figures(sheets, words, tmp_path / "first", Spec(dpi=72), done.append)
+    figures.save_figures(figures.Order.of(sheets, words, made(tmp_path / "first"), Spec(dpi=72)), done.append)
     with matplotlib.rc_context({"axes.grid": True, "font.size": 20, "axes.facecolor": "red"}):
         before = dict(matplotlib.rcParams.copy())
-        figures.save_figures(sheets, words, tmp_path / "second", Spec(dpi=72), done.append)
+        figures.save_figures(figures.Order.of(sheets, words, made(tmp_path / "second"), Spec(dpi=72)), done.append)
         assert dict(matplotlib.rcParams.copy()) == before
     assert done[-1] == 1
     for kind in sheets.figures:
@@ -389,7 +394,7 @@ def test_the_seven_modules_run_as_one_script(tmp_path):
     exec(re.sub(r"(?m)^from plsreport\S* import (\([^)]*\)|.*)", "", "\n".join(sources)), script)
     sheets, words = analysed("lone")
     script["save_seven"](dict(sheets), words.section("label"), None, tmp_path / "script", 50)
-    figures.save_figures(sheets, words, tmp_path / "package", Spec(dpi=50), lambda done: None)
+    figures.save_figures(figures.Order.of(sheets, words, made(tmp_path / "package"), Spec(dpi=50)), lambda done: None)
     written = list((tmp_path / "script").iterdir())
     assert len(written) == 7
     assert all(path.read_bytes() == (tmp_path / "package" / path.name).read_bytes() for path in written)

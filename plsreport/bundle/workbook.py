@@ -1,7 +1,8 @@
 """Writing the workbook."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
+import io
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,9 +18,10 @@ from openpyxl.writer.excel import ExcelWriter
 
 from plsreport.bundle.csv_files import write_for_spreadsheets
 from plsreport.bundle.manifest import long_table_file
+from plsreport.bundle.sheet_rows import NumberStyles, rows_xml, verbatim
 from plsreport.formula_check import DIFFERS, LIVE_COLUMNS, OK
 from plsreport.grid import cell_address, column_letters, rows_held
-from plsreport.sheets import Sheets
+from plsreport.sheets import DERIVED, Sheets
 from plsreport.terminal import display_width
 from plsreport.words import Words
 from plsreport.zips import SteadyZip
@@ -32,9 +34,7 @@ _CHECK_NUMBERS = ("stored", "recomputed", "difference")
 _CHECK_WIDTHS = {"stored": 19, "recomputed": 19, "result": 14, "note": 12}
 _AS_READ = ("Parameters", "Raw_Preview", "Preprocess_Info", "Checks")
 _SHARES = ("var_x", "var_y", "cum_var_x", "cum_var_y")
-_LINKED = {("Formula_Map", "sheet"), ("Charts_Index", "sheet")}
-# Spreadsheets read _x0041_ as the character A, unless its underscore is itself written that way.
-_CHARACTER_CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
+_ALIGNMENTS = {True: Alignment(horizontal="right"), False: Alignment(horizontal="left")}  # for numbers, and for text
 
 
 def write_workbook(sheets: Sheets, words: Words, path: Path, time: datetime) -> None:
@@ -53,27 +53,32 @@ def write_workbook(sheets: Sheets, words: Words, path: Path, time: datetime) -> 
 
 def write_frames(frames: Mapping[str, pd.DataFrame], notes: Mapping[str, str], path: Path, time: datetime) -> None:
     """A worksheet for each frame. Its note, if it has one, stands beside the header."""
-    workbook = Workbook(write_only=True)
-    for name, frame in frames.items():
+    workbook, skeleton, bodies = Workbook(write_only=True), io.BytesIO(), {}
+    for number, (name, frame) in enumerate(frames.items(), start=1):
         with closing(workbook.create_sheet(name)) as sheet:
-            _add_sheet(sheet, frame, notes.get(name))
+            bodies[f"xl/worksheets/sheet{number}.xml"] = _add_sheet(sheet, frame, notes.get(name))
     workbook.properties.creator = "plsreport"
     workbook.properties.created = workbook.properties.modified = time.astimezone(UTC).replace(tzinfo=None)
-    with SteadyZip(path, time, level=3) as archive:
-        ExcelWriter(workbook, archive).save()
+    ExcelWriter(workbook, zipfile.ZipFile(skeleton, "w")).save()
+    with zipfile.ZipFile(skeleton) as parts, SteadyZip(path, time, level=1) as archive:
+        for name in parts.namelist():
+            head, end, tail = parts.read(name).partition(b"</sheetData>")
+            archive.writestr(name, b"".join([head, *bodies.get(name, ()), end, tail]))
 
 
-def _add_sheet(sheet: Any, frame: pd.DataFrame, note: str | None) -> None:
+def _add_sheet(sheet: Any, frame: pd.DataFrame, note: str | None) -> Iterable[bytes]:
+    """Returns the rows that are still to go in. Only the small sheets with links or formulas are written whole."""
     sheet.freeze_panes = "B2" if frame.shape[1] > 8 else "A2"
     for position, (name, cells) in enumerate(frame.head(200).items()):
         sheet.column_dimensions[column_letters(position)].width = _width(name, cells)
     if sheet.title == _CHECK:
         _style_checks(sheet, frame)
     sheet.append([*_header(sheet, frame), *([None, note] if note else [])])
-    maker = _check_cell_maker if sheet.title == _CHECK else _cell_maker
-    makers = [maker(sheet, name, cells) for name, cells in frame.items()]
-    for row in zip(*(cells.tolist() for _, cells in frame.items()), strict=True):
-        sheet.append([make(value) for make, value in zip(makers, row, strict=True)])
+    if sheet.title not in DERIVED:
+        return rows_xml(frame, [_number_styles(sheet, name, cells) for name, cells in frame.items()])
+    for row in frame.to_dict("records"):
+        sheet.append([None if pd.isna(value) else _derived_cell(sheet, name, value) for name, value in row.items()])
+    return ()
 
 
 def _header(sheet: Any, frame: pd.DataFrame) -> Iterator[Any]:
@@ -81,12 +86,8 @@ def _header(sheet: Any, frame: pd.DataFrame) -> Iterator[Any]:
     for name, cells in frame.items():
         cell = _text_cell(sheet, name)
         cell.font, cell.fill, cell.border = font, fill, rule
-        cell.alignment = _alignment(cells.dtype.kind in "iuf" or (sheet.title == _CHECK and name in _CHECK_NUMBERS))
+        cell.alignment = _ALIGNMENTS[cells.dtype.kind in "iuf" or (sheet.title == _CHECK and name in _CHECK_NUMBERS)]
         yield cell
-
-
-def _alignment(is_number: bool) -> Alignment:
-    return Alignment(horizontal="right" if is_number else "left")
 
 
 def _style_checks(sheet: Any, frame: pd.DataFrame) -> None:
@@ -98,44 +99,29 @@ def _style_checks(sheet: Any, frame: pd.DataFrame) -> None:
         sheet.conditional_formatting.add(results, CellIsRule(operator="equal", formula=[f'"{result}"'], font=font))
 
 
-def _check_cell_maker(sheet: Any, name: str, cells: pd.Series) -> Callable[[Any], Any]:
+def _derived_cell(sheet: Any, name: str, value: Any) -> Any:
     """The only cells of the workbook that may be formulas are those of Formula_Check's live columns."""
+    if sheet.title != _CHECK:
+        return value if not isinstance(value, str) else (_link_cell if name == "sheet" else _text_cell)(sheet, value)
     is_live = name in LIVE_COLUMNS
-
-    def make(value: Any) -> Any:
-        if pd.isna(value):
-            return None
-        cell = _text_cell(sheet, value) if isinstance(value, str) and not is_live else WriteOnlyCell(sheet, value)
-        cell.alignment = _alignment(name in _CHECK_NUMBERS)
-        if is_live:
-            cell.number_format = "0.0E+00" if name == "difference" else "General"
-        return cell
-
-    return make
+    cell = _text_cell(sheet, value) if isinstance(value, str) and not is_live else WriteOnlyCell(sheet, value)
+    cell.alignment = _ALIGNMENTS[name in _CHECK_NUMBERS]
+    if name == "difference":
+        cell.number_format = "0.0E+00"
+    return cell
 
 
-def _cell_maker(sheet: Any, name: str, cells: pd.Series) -> Callable[[Any], Any]:
-    """Styling a cell is slow, and each row is written as it is appended, so a column reuses its styled cells."""
-    plain, tiny, general = WriteOnlyCell(sheet), WriteOnlyCell(sheet), WriteOnlyCell(sheet)
-    plain.number_format = "0.00%" if name in _SHARES else "0.0000"
-    tiny.number_format = "0.000E+00"
-    general.alignment = _alignment(cells.dtype.kind in "iuf")
-    formatted = cells.dtype.kind == "f" and sheet.title not in _AS_READ
-
-    def make(value: Any) -> Any:
-        if isinstance(value, str):
-            return _link_cell(sheet, value) if (sheet.title, name) in _LINKED else _text_cell(sheet, value)
-        if value is None or value != value:
-            return None
-        cell = general if not formatted else tiny if 0 < abs(value) < 1e-3 and name not in _SHARES else plain
-        cell.value = value
-        return cell
-
-    return make
+def _number_styles(sheet: Any, name: str, cells: pd.Series) -> NumberStyles:
+    usual, tiny = WriteOnlyCell(sheet), WriteOnlyCell(sheet)
+    if cells.dtype.kind != "f" or sheet.title in _AS_READ:
+        usual.alignment = tiny.alignment = _ALIGNMENTS[cells.dtype.kind in "iuf"]
+    else:
+        usual.number_format, tiny.number_format = ("0.00%", "0.00%") if name in _SHARES else ("0.0000", "0.000E+00")
+    return NumberStyles(usual.style_id, tiny.style_id)
 
 
 def _text_cell(sheet: Any, text: str) -> Any:
-    cell = WriteOnlyCell(sheet, _CHARACTER_CODE.sub("_x005F_", text))
+    cell = WriteOnlyCell(sheet, verbatim(text))
     cell.data_type = "s"  # or openpyxl would store =1+1 as a formula and #N/A as an error
     return cell
 

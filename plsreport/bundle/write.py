@@ -18,10 +18,12 @@ from plsreport.bundle.script import script_text
 from plsreport.bundle.workbook import write_workbook
 from plsreport.converters import require_converters
 from plsreport.errors import InputError
-from plsreport.figures import save_figures
+from plsreport.figures import Order
 from plsreport.figures.fonts import CJK_FONT, FONT_LICENCE, needs_cjk
+from plsreport.figures.helper import drawing
 from plsreport.progress import stage
 from plsreport.report import write_reports
+from plsreport.report.document import compose
 from plsreport.words import Words
 
 
@@ -50,12 +52,15 @@ def write_bundle(record: Record, home: Path = Path()) -> Path:
 def _write_files(record: Record, words: Words, names: FileNames, time: datetime, folder: Path) -> None:
     advance = stage("writing")
     spec, sheets, (dataset, _) = record.spec, record.sheets.worded(words, record.spec.chapter), record.inputs()
-    with ThreadPoolExecutor(1) as background:  # pyarrow writes the inputs without holding the interpreter
+    with (
+        drawing(Order.of(sheets, words, folder, spec), lambda done: advance(0.3 + 0.6 * done)) as finish_drawing,
+        ThreadPoolExecutor(1) as background,  # pyarrow writes the inputs without holding the interpreter
+    ):
         inputs = background.submit(_write_inputs, record, names, folder)
         write_workbook(sheets, words, folder / names.workbook, time)
-        save_figures(sheets, words, folder, spec, lambda done: advance(0.3 + 0.6 * done))
-        write_reports(sheets, spec, words, about_bundle(names, record.provenance), folder, time)
         _write_script(record, words, names, folder)
+        document = compose(sheets, spec, about_bundle(names, record.provenance))
+        write_reports(document, spec, words, folder, time, finish_drawing)
         fingerprint = inputs.result()
     advance(1.0)  # the last chance to cancel
     contents, texts = hashes_under(folder), list(dataset.texts)

@@ -29,6 +29,7 @@ class Engine:
         # Subsets can share their sums only while they all see the same X, which learning from their own rows ends.
         has_gaps = recipe.missing != "drop" and np.isnan(x).any()
         self.forms = None if has_gaps or recipe.treatment.steps else Forms(self.x, self.y, recipe.scale)
+        self._validated: tuple[Sequence[Rows], CrossValidation] | None = None
 
     @property
     def width(self) -> int:
@@ -49,6 +50,20 @@ class Engine:
         return textbook_count(self.textbook_x, self.y, self.recipe.scale, groups, most)
 
     def cross_validate(self, folds: Sequence[Rows], count: int, progress: Progress = silent) -> CrossValidation:
+        """The nested estimate, the permutation test and Q²_h often ask again for what the choice of the count had."""
+        known_folds, known = self._validated or ((), None)
+        if (
+            known
+            and count <= known.most
+            and len(folds) == len(known_folds)
+            and all(map(np.array_equal, folds, known_folds))
+        ):
+            return known if count == known.most else CrossValidation(self.y, known.held_out[:, : count + 1])
+        found = self._cross_validate(folds, count, progress)
+        self._validated = self._validated or (folds, found)
+        return found
+
+    def _cross_validate(self, folds: Sequence[Rows], count: int, progress: Progress) -> CrossValidation:
         passes, done = passes_of(folds, len(self.y)), 0
         held_out = np.empty((len(passes), len(self.y), count + 1, self.y.shape[1]))
 

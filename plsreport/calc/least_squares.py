@@ -7,9 +7,12 @@ import numpy as np
 
 from plsreport.calc.arrays import Array, Rows
 from plsreport.calc.scaling import Scaling, learn_scaling
+from plsreport.calc.work import slices
 
 # Columns count as exactly dependent where X'X, scaled, has an eigenvalue below this share of its largest.
 DEPENDENT_BELOW = 1e-14
+_WELL_CONDITIONED = 1e-5
+_ROWS_AT_ONCE = 5000
 _FOLD_NEEDS = 1e-7  # of every direction's sum of squares, in the rows outside the fold
 
 
@@ -42,7 +45,11 @@ class LeastSquares:
             if values[0] <= DEPENDENT_BELOW * values[-1]:
                 raise NoUniqueSolution
             step = vectors / np.sqrt(values)
-            basis, to_basis = basis @ step, to_basis @ step
+            for some in slices(len(x), _ROWS_AT_ONCE):
+                basis[some] = basis[some] @ step
+            to_basis = to_basis @ step
+            if values[0] > _WELL_CONDITIONED * values[-1]:
+                break
         shares = basis.T @ (y - mean)
         return cls(scaling, mean, to_basis @ shares, basis, y - mean - basis @ shares)  # (48)
 

@@ -1,5 +1,7 @@
 """The command line. Nothing heavy is imported until a command runs, so that `--help` answers at once."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -30,6 +32,9 @@ def main() -> None:
         # In the C locale Python cannot name a Chinese file or column, and it takes UTF-8 mode only as it starts.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     speak_utf8()
+    # The libraries load half a million objects that live to the end. Searching them for garbage costs a tenth of a run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         commands(prog_name="plsreport")
     except InputError as error:

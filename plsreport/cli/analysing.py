@@ -1,5 +1,6 @@
 """The commands that make an analysis."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,7 @@ import click
 from plsreport.cli.options import PATH, given, spec_options
 from plsreport.demo import DEMO_DATA, DEMO_OPTIONS
 from plsreport.errors import InputError, errors_in
+from plsreport.figures.helper import helper_standing_by
 from plsreport.spec import OPTIONS, Spec, read_config
 from plsreport.terminal import print_lines, printable, showing_progress
 
@@ -57,10 +59,11 @@ def serve(port: int, no_browser: bool, out: Path) -> None:
 
 
 def _analyze_and_save(data: Path | None, options: dict[str, Any], credit: str | None = None) -> None:
-    with errors_in(str(options.get("lang", "en"))):
+    with errors_in(str(options.get("lang", "en"))), ExitStack() as helper:
         if data is None:
             raise InputError("no_data")
         spec = Spec().with_options(options)
+        helper.enter_context(helper_standing_by())
         from plsreport.bundle.destination import check_folder
         from plsreport.pipeline import analyze
         from plsreport.words import Words

@@ -11,6 +11,7 @@ import click
 from plsreport.cli.analysing import whereabouts
 from plsreport.cli.options import PATH, given, spec_options
 from plsreport.errors import InputError, errors_in
+from plsreport.figures.helper import helper_standing_by
 from plsreport.terminal import print_lines, printable, showing_progress
 
 _bundle = click.argument("bundle", type=PATH)
@@ -37,6 +38,7 @@ def verify(bundle: Path, run_script: bool, as_json: bool, lang: str | None) -> N
 @click.command()
 @_bundle
 @spec_options("presentation", "output", defaults=False)
+@helper_standing_by()
 def render(bundle: Path, **options: Any) -> None:
     """Write BUNDLE again in another language, format or template, with no refit. Other settings stay as they were."""
     from plsreport.loading import analysis_of

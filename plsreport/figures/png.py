@@ -17,7 +17,6 @@ def save_pngs(
     figures: Iterable[tuple[str, Figure]], folder: Path, dpi: int, drawn: Callable[[int], None] = lambda count: None
 ) -> None:
     """A second thread compresses each picture while the next one is drawn."""
-    folder.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(max_workers=1) as writer:
         writes = []
         for name, figure in figures:

@@ -65,7 +65,8 @@ def _separator(file: IO[str]) -> str:
     # The detector's time grows with its sample. The start of a line is enough, and later lines are past the titles.
     lines = [line[:200].strip("\n ") for line in file.readlines(1 << 20)[:HEAD_ROWS] if line.strip()]
     sample = "\n".join(line + '"' * (line.count('"') % 2) for line in lines[:5] + lines[5:][-20:])
-    present = [sign for sign in SEPARATORS if sign in sample]
+    has_spaces = any(" " in line for line in lines[len(lines) // 2 :])  # those of a header separate nothing
+    present = [sign for sign in SEPARATORS if sign in sample and (sign != " " or has_spaces)]
     if lines[1:] and "," not in lines[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:]):
         return ";"  # a single column, with decimal commas
     if len(present) < 2:

@@ -1,19 +1,17 @@
 """Sheets and templates in, reports out."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from plsreport.converters import NEED_PANDOC
 from plsreport.report.claims import list_claims
-from plsreport.report.document import Document, compose
-from plsreport.report.html import marked_page, with_provenance
+from plsreport.report.document import Document
+from plsreport.report.html import marked_page, with_figures, with_provenance
 from plsreport.report.latex import latex_files
 from plsreport.report.marks import with_html_anchors, without_claim_marks
 from plsreport.report.outline import outline_of
-from plsreport.sheets import Sheets
 from plsreport.spec import Spec
 from plsreport.words import Words
 
@@ -21,19 +19,15 @@ CLAIMS_FILE = "claims.json"
 
 
 def write_reports(
-    sheets: Sheets, spec: Spec, words: Words, bundle: Mapping[str, Any], folder: Path, time: datetime
+    document: Document, spec: Spec, words: Words, folder: Path, time: datetime, finish_drawing: Callable[[], None]
 ) -> None:
-    """Write each format that `spec` asks for, and `claims.json`, beside the figures in `folder`."""
-    document = compose(sheets, spec, bundle)
+    """Write each format that `spec` asks for, and `claims.json`. What needs no figure is done while they are drawn."""
     marked = {}
     if "md" in spec.format:
         marked["report.md"] = with_html_anchors(document.marked)
         _write(folder / "report.md", without_claim_marks(marked["report.md"]))
     if "html" in spec.format:
-        marked["report.html"] = marked_page(document, spec, words, folder)
-        _write(folder / "report.html", with_provenance(marked["report.html"], document.claims, words))
-    if set(spec.format) & set(NEED_PANDOC):
-        _write_through_pandoc(document, spec, words, folder, time)
+        marked["report.html"] = marked_page(document, spec, words)
     # One claim to a line, so that the file can be read and searched.
     blocks = [
         f'"{file}": [\n'
@@ -42,6 +36,12 @@ def write_reports(
         for file, text in marked.items()
     ]
     _write(folder / CLAIMS_FILE, "{\n" + ",\n".join(blocks) + "\n}\n")
+    page = with_provenance(marked.get("report.html", ""), document.claims, words)
+    finish_drawing()
+    if page:
+        _write(folder / "report.html", with_figures(page, folder, spec.dpi))
+    if set(spec.format) & set(NEED_PANDOC):
+        _write_through_pandoc(document, spec, words, folder, time)
 
 
 def _write_through_pandoc(document: Document, spec: Spec, words: Words, folder: Path, time: datetime) -> None:

@@ -29,10 +29,10 @@ _CSS_PIXELS_PER_INCH = 96
 _CONVERTER = LatexToMathML(continue_on_error=True)
 
 
-def marked_page(document: Document, spec: Spec, words: Words, figures: Path) -> str:
-    """The page, with its numbers still marked. `figures` is the folder of PNG files to embed."""
+def marked_page(document: Document, spec: Spec, words: Words) -> str:
+    """The page, with its numbers still marked and its figures not yet embedded."""
     with blaming_templates(spec.templates):
-        body = body_html(document, lambda name: _embedded_figure(figures / name, spec.dpi))
+        body = body_html(document, lambda name: f'src="{name}"')
         title, _, body = body.partition("</h1>\n") if body.startswith("<h1>") else ("", "", body)
         contents: list[dict[str, Any]] = []
 
@@ -106,8 +106,12 @@ def _captioned_tables(found: re.Match[str]) -> str:
     return f'{head}\n<div class="scroll">\n{tables}</div></figure>\n'
 
 
-def _embedded_figure(path: Path, dpi: int) -> str:
-    return f'{printed_size(path, dpi)} src="{_data_url(path, "image/png")}"'
+def with_figures(page: str, folder: Path, dpi: int) -> str:
+    def embedded(found: re.Match[str]) -> str:
+        path = folder / found[1]
+        return f'<img {printed_size(path, dpi)} src="{_data_url(path, "image/png")}"' if path.is_file() else found[0]
+
+    return re.sub(r'<img src="(\w+\.png)"', embedded, page)
 
 
 def printed_size(path: Path, dpi: int) -> str:

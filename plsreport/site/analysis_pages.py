@@ -10,7 +10,7 @@ from markupsafe import Markup
 from plsreport.bundle.csv_files import write_for_spreadsheets
 from plsreport.bundle.manifest import about_bundle
 from plsreport.catalogue import SHEETS
-from plsreport.figures import save_figures
+from plsreport.figures import Order, save_figures
 from plsreport.packing import pack_case
 from plsreport.report.document import compose
 from plsreport.report.html import body_html, printed_size, with_provenance
@@ -31,8 +31,8 @@ def write_analysis(case: Case, entry: Entry, pages: Pages, folder: Path, with_da
     sheets = sheets if with_data else sheets.for_the_public(pages.words, spec.chapter)
     # Formula_Check holds spreadsheet formulas, which mean nothing outside the workbook.
     listed = [name for name in sheets if (with_data or not SHEETS[name].per_sample) and name != "Formula_Check"]
-    save_figures(sheets, pages.words, folder, spec, lambda _: None)
-    (folder / "sheets").mkdir()
+    (folder / "sheets").mkdir(parents=True)
+    save_figures(Order.of(sheets, pages.words, folder, spec))
     for name in listed:
         with (folder / "sheets" / f"{name}.csv").open("wb") as file:
             write_for_spreadsheets(sheets[name], file)

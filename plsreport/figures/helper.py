@@ -1,0 +1,84 @@
+"""Drawing on a second core. A command starts the helper first, so that matplotlib has loaded when the sheets are ready.
+
+It is a plain subprocess, which never imports the user's own script as a process pool would.
+"""
+
+import gc
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from plsreport.figures import Order, save_figures
+
+if TYPE_CHECKING:
+    Helper = subprocess.Popen[bytes]
+
+_helper: ContextVar["Helper | None"] = ContextVar("helper", default=None)
+
+
+@contextmanager
+def helper_standing_by() -> Iterator[None]:
+    """The next figures that are asked for inside are drawn by the helper."""
+    here = str(Path(__file__).parent.parent.parent)
+    code = "import sys; sys.path.append(sys.argv[1]); from plsreport.figures.helper import serve; serve()"
+    command, pipe = [sys.executable, "-P", "-X", f"utf8={sys.flags.utf8_mode}", "-c", code, here], subprocess.PIPE
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=one_thread) as process:
+        token = _helper.set(process)
+        try:
+            yield
+        finally:
+            _helper.reset(token)
+            process.kill()
+
+
+@contextmanager
+def drawing(order: Order, progress: Callable[[float], None]) -> Iterator[Callable[[], None]]:
+    """Gives the function that returns once the figures are written. With no helper, that is what draws them."""
+    process = _helper.get()
+    if process is None or not (process.stdin and process.stdout):
+        yield partial(save_figures, order, progress)
+        return
+    _helper.set(None)
+    answers = process.stdout
+
+    def finish() -> None:
+        while (answer := pickle.load(answers)) is not None:
+            if isinstance(answer, Exception):
+                raise answer
+            progress(answer)
+
+    try:
+        pickle.dump(order, process.stdin, protocol=5)
+        process.stdin.flush()
+        yield finish
+    finally:
+        process.kill()  # before its folder is cleared away
+        process.wait()
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command to answer
+    gc.disable()
+    import_module("plsreport.figures.drawers")
+
+    def answer(value: Any) -> None:
+        os.write(sys.stdout.fileno(), pickle.dumps(value))
+
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # the command has ended
+        order = pickle.load(sys.stdin.buffer)
+        try:
+            save_figures(order, answer)
+        except Exception as error:
+            answer(error)
+        else:
+            answer(None)
