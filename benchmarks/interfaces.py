@@ -97,10 +97,8 @@ def scale(folder: Path) -> None:
             folder / f"{n}x{p}" / "report.html",
         )
         bound = 4 * n * p * 8 / 2**20 + 500
-        print(
-            f"| {n:,} × {p:,} | {seconds:.0f} s | {megabytes:,.0f} MB | {bound:,.0f} MB | {verified:.0f} s | {report.stat().st_size / 2**20:.1f} MB |",
-            flush=True,
-        )
+        memory, size = f"{megabytes:,.0f} MB | {bound:,.0f} MB", report.stat().st_size / 2**20
+        print(f"| {n:,} × {p:,} | {seconds:.0f} s | {memory} | {verified:.0f} s | {size:.1f} MB |", flush=True)
 
 
 def main(names: list[str]) -> None:

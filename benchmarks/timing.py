@@ -1,10 +1,8 @@
 """What the benchmarks share: the shapes, made-up data, and timing a process."""
 
-import os
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -43,16 +41,22 @@ def write_csv(frame: pd.DataFrame, path: Path) -> Path:
     return path
 
 
+# A child's peak memory starts at its parent's size, so a small process stands between this one and the command.
+_MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def run_process(command: list[object]) -> tuple[float, float]:
     """Seconds, and the peak memory in MB of the largest process."""
-    started = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-        assert process.stderr
-        messages = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{command} failed:\n{messages.decode()}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    result = subprocess.run([sys.executable, "-c", _MEASURE, *map(str, command)], capture_output=True, text=True)
+    if result.returncode:
+        raise SystemExit(f"{command} failed:\n{result.stderr}")
+    seconds, megabytes = map(float, result.stdout.split())
+    return seconds, megabytes
 
 
 def median_of(runs: list[tuple[float, float]]) -> tuple[float, float]:

@@ -167,6 +167,7 @@ COLUMN_FORMULAS = {
     "p_value": ("permutation",),
     "half_width": ("prediction_interval",),
     **{name: (name,) for name in ("vif", "sep", "rpd", "selectivity_ratio")},
+    "VIF.tolerance": ("vif",),
     "rpiq": ("rpd",),
     "Calibration.slope": ("slope",),
     "Correlations.r2": ("correlation",),

@@ -1,7 +1,6 @@
 """From a Dataset and a Design to Sheets. A new analysis and `verify` both come through here."""
 
 import numpy as np
-import pandas as pd
 
 from plsreport.calc.arrays import Rows
 from plsreport.calc.engine import Engine
@@ -12,7 +11,7 @@ from plsreport.intake.axis import find_axis
 from plsreport.intake.dataset import Dataset
 from plsreport.planning import cv_design, groups_of, recipe_of
 from plsreport.progress import stage
-from plsreport.sheets import Sheets
+from plsreport.sheets import Frames, Sheets
 from plsreport.spec import Spec
 from plsreport.topics.calibration import calibration_sheets
 from plsreport.topics.checks import check_sheets
@@ -28,8 +27,6 @@ from plsreport.topics.uncertainty import prediction_interval_sheets, with_coeffi
 from plsreport.topics.validation import nested_sheets, permutation_sheets
 
 NIPALS_UP_TO = 5_000_000  # cells
-
-Frames = dict[str, pd.DataFrame]
 
 
 def compute(dataset: Dataset, design: Design, spec: Spec) -> Sheets:

@@ -58,7 +58,7 @@ def inspect(data: Any, **options: Any) -> Inspection:
         words = Words(given.lang, given.templates)
         is_joined = given.y_file is not None or given.y_sheet is not None
         table, spec = read_data(data, replace(given, y=("*",)) if is_joined and not given.y else given)
-        if not given.transpose and not spec.y and looks_transposed(table):
+        if options.get("transpose") is None and not spec.y and looks_transposed(table):
             with suppress(InputError):
                 return inspect(data, **options | {"transpose": True})
         proposal = propose(table, spec)

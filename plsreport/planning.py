@@ -29,6 +29,8 @@ def plan(dataset: Dataset, spec: Spec) -> Design:
     train = np.setdiff1d(usable, test)
     if len(train) < FEWEST_ROWS:
         raise InputError("too_few_rows", rows=len(dataset.y), train=len(train), test=len(test), fewest=FEWEST_ROWS)
+    if spec.preprocess and (is_empty := np.isnan(dataset.x)[train].all(axis=0)).any():
+        raise InputError("empty_channel", "x", column=dataset.variables[is_empty.argmax()])
     deviations = learn_scaling(dataset.y[train], "center").deviation
     for name, deviation in zip(dataset.roles.responses, deviations, strict=True):
         if deviation == 0:

@@ -12,6 +12,8 @@ from plsreport.formula_check import formula_check
 from plsreport.formulas import Formula
 from plsreport.words import Words
 
+Frames = dict[str, pd.DataFrame]
+
 # `worded` makes these afresh from the others, whatever a loaded workbook held under their names.
 DERIVED = ("Charts_Index", "Formula_Map", "Formula_Check")
 # These hold samples' own predictor values, or their names.

@@ -27,8 +27,7 @@ class Words:
         jinja: Environment | None = None,
     ) -> None:
         folders = template_folders(templates)
-        known = sorted({path.parent.name for folder in folders for path in folder.glob("*/words.toml")})
-        if lang not in known:
+        if lang not in (known := languages(templates)):
             raise InputError("bad_choice", option="lang", value=lang, choices=known)
         self.lang, self.templates = lang, templates
         self._jinja = jinja or environment(None)
@@ -65,6 +64,10 @@ class Words:
         """The texts under `[name]`, as written."""
         prefix = name + "."
         return {key.removeprefix(prefix): text for key, (text, _) in self._texts.items() if key.startswith(prefix)}
+
+
+def languages(templates: Path | None = None) -> list[str]:
+    return sorted({path.parent.name for folder in template_folders(templates) for path in folder.glob("*/words.toml")})
 
 
 def error_message(lang: str, key: str, arguments: Mapping[str, Any]) -> str:

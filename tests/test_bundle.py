@@ -132,3 +132,12 @@ def test_a_folder_that_is_not_empty_is_refused(table, tmp_path):
     with pytest.raises(plsreport.InputError, match="not empty"):
         plsreport.analyze(table, y="y1").save(tmp_path)
     assert files_under(tmp_path) == ["thesis.docx"]
+
+
+def test_the_figures_are_drawn_even_if_the_helper_dies(table, tmp_path):
+    from plsreport.figures import helper
+
+    with helper.helper_standing_by():
+        helper._helper.get().kill()
+        folder = plsreport.analyze(table, y="y1", cv="none", components=1).save(tmp_path / "out", **FAST)
+    assert (folder / "01_score_plot.png").exists()

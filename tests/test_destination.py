@@ -48,6 +48,12 @@ def opener(file, mode="r", *arguments, pattern=sys.argv.pop(1), real=open, **opt
     full = "w" in mode and not isinstance(file, int) and Path(file).match(pattern)
     return real("/dev/full" if full else file, mode, *arguments, **options)
 io.open = builtins.open = opener
+if "*.png" in opener.__kwdefaults__.values():  # another process draws those
+    import plsreport.bundle.write as write
+    def drawing(order, progress, real=write.drawing):
+        (order.folder / "03_biplot.png").symlink_to("/dev/full")
+        return real(order, progress)
+    write.drawing = drawing
 plsreport.cli.main()
 """
 

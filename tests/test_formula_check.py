@@ -9,6 +9,7 @@ import pytest
 from support import HOSTILE, make_table, program
 
 import plsreport
+from plsreport import grid
 from plsreport.bundle.record import now
 from plsreport.bundle.workbook import write_workbook
 from plsreport.formula_check import LIVE_COLUMNS, formula_check
@@ -34,6 +35,13 @@ def check_of(sheets):
     return formula_check(sheets, sheets.parameters, WORDS)
 
 
+@pytest.fixture(scope="module", autouse=True)
+def short_sheets():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(grid, "MOST_CELLS", 40_000)
+        yield
+
+
 @pytest.fixture(scope="module")
 def cases():
     def sheets(table, **options):
@@ -49,7 +57,7 @@ def cases():
         "dropped": sheets(gaps, y=["y1", "y2"], scale="pareto", components=1),
         "wide": sheets(make_table(p=80)),
         "named": sheets(named, y="=y*", id="id"),
-        "long": sheets(make_table(n=36_000, p=3, q=2), y=["y1", "y2"], components=2, folds=2),
+        "long": sheets(make_table(n=3000, p=3, q=2), y=["y1", "y2"], components=2, folds=2),
         "stored": changed(plain, "VIP", "vip", 1, 1e-5),
         "predicted": changed(plain, "Predictions", "predicted", 0, 0.5),
         "small": changed(sheets(make_table() * 1e-9), "Evaluation", "rmse", 0, 1e-12),

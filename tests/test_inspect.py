@@ -26,7 +26,7 @@ def test_columns_roles_and_problems(tmp_path):
     assert "138" not in str(found)
 
 
-@pytest.mark.parametrize("name", [HOSTILE[5], "-fat", "two\nlines", "1,3-acid", "辛烷值"])
+@pytest.mark.parametrize("name", [HOSTILE[5] + "\n1,3-辛烷值", "-fat"])
 def test_the_proposed_command_runs(name, tmp_path):
     table = make_table(n=15, p=61).set_axis([name, "water", *(f"Q{j}" for j in range(60))], axis=1)
     write_book(tmp_path / "my data.xlsx", **{"First try": rows_of(table), "Other": rows_of(clean())})

@@ -127,7 +127,13 @@ def test_building_again_keeps_what_is_the_user_s_and_withdraws_the_data(bundles,
     (out / "docs/about.md").write_text("# Mine")
     (out / "docs/formulas.md").write_text("# Edited")
     (out / "mkdocs.yml").write_text((out / "mkdocs.yml").read_text("utf-8").replace("PLS analyses", "My lab"), "utf-8")
+    (out / "docs/raw/sheets.md").write_text("patient-1")
+    with pytest.raises(plsreport.InputError, match="may name samples: docs/raw/sheets"):
+        plsreport.build_site(bundles[0], out)
+    (out / "docs/raw/sheets.md").unlink()
+    (out / "site/.git").mkdir()
     home = plsreport.build_site(bundles[0], out)
+    assert (out / "site/.git").is_dir()
     assert "My lab" in home.read_text(encoding="utf-8") and (out / "site/about.html").exists()
     assert (out / "docs/formulas.md").read_text() == "# Edited"
     assert not [path for path in out.rglob("*") if path.is_file() and b"patient-" in path.read_bytes()]

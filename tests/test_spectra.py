@@ -152,7 +152,7 @@ def test_kennard_stone_holds_no_matrix_of_all_distances():
         (lambda j: f"{400 + 1.3 * j:.0f}", {}, "number", 1),
         (lambda j: f"{400 + 2 * j + 0.5}".replace(".", ","), {"exclude": "440:441"}, "number", 2),
         (lambda j: f"x_{j + 1:03}", {}, "channel", 1),
-        (lambda j: f"{1940 + j}", {}, None, 0),
+        (lambda j: f"{1940 + j}", {"exclude": "1990"}, None, 0),
     ],
 )
 def test_the_axis_is_read_from_the_headers(header, options, unit, ranges):
@@ -224,3 +224,10 @@ def test_the_report_names_bands(lang, options):
     for kind in ("table", "figure"):
         numbers = [name.partition("-")[2] for name in ANCHOR.findall(text) if name.startswith(kind) and "A" not in name]
         assert numbers == [str(number + 1) for number in range(len(numbers))]
+
+
+def test_a_channel_with_no_value_is_not_filled_and_pretreated():
+    with pytest.raises(plsreport.InputError, match='"1000 nm" has no value'):
+        plsreport.analyze(
+            make_spectra().assign(**{"1000 nm": np.nan}), x="*nm", preprocess="snv", missing="mean", **QUICK
+        )

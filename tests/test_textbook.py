@@ -143,3 +143,9 @@ def test_what_does_not_exist_is_left_out_with_its_reason():
     assert parameters(wide)["ols"] == "too_few_rows"
     lone = make_table().assign(x7=pd.Series([1.0]).reindex(range(30), fill_value=0))
     assert parameters(plsreport.analyze(lone, y="y1", **QUICK))["ols"] == "dependent"
+
+
+def test_the_categories_of_one_predictor_are_no_correlated_pair(table):
+    a = plsreport.analyze(table.assign(g=list("uv") * 15), y="y1", x="x1,g", components=2, **QUICK)
+    assert (parameters(a)["closest_first"], parameters(a)["n_ols_predictors"]) == (1, 2)
+    assert np.allclose(a["OLS_Comparison"]["rmse_pls"], a["OLS_Comparison"]["rmse_ols"])

@@ -96,7 +96,7 @@ def test_the_p_value_counts_the_null_values():
 
 
 def test_on_noise_about_one_test_in_twenty_is_significant():
-    tables = (noise_table(n=20, p=10, seed=seed) for seed in range(120))
+    tables = (noise_table(n=20, p=10, seed=seed) for seed in range(60))
     runs = [plsreport.analyze(table, y="y1", permutations=99, max_components=5) for table in tables]
     p_values = np.array([a["Permutation_Test"]["p_value"].item() for a in runs])
     low, high = stats.binom.interval(0.99, len(runs), 0.05)

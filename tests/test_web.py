@@ -92,6 +92,8 @@ def test_from_a_chinese_workbook_to_word_by_keyboard(server, browser, tmp_path):
                 return page.keyboard.press(key)
         pytest.fail(f"Tab never reaches {selector}")
 
+    fill(page, dpi=50)
+    page.evaluate("document.querySelectorAll('#choices details').forEach(each => each.open = false)")
     press_on("#y label:first-child input", "Space")
     press_on("#run", "Enter")
     page.wait_for_selector("#result")
@@ -188,7 +190,9 @@ def test_a_form_cannot_name_a_path(server, tmp_path):
     job = fetch(server[0], "POST", where, form, **{"Content-Type": "application/x-www-form-urlencoded"})[2]
     while '"running":true' in fetch(server[0], path=job + "/progress")[1]:
         pass
-    assert 'id="result"' in fetch(server[0], path=job)[1] and not (tmp_path / "out").exists()
+    page = fetch(server[0], path=job)[1]
+    assert 'id="result"' in page and not (tmp_path / "out").exists()
+    assert "--exclude sample" in page, "with no id chosen, none is guessed"
 
 
 def test_an_upload_past_the_limit_is_refused(tmp_path):

@@ -1,8 +1,6 @@
 """The sheets of an earlier format, as this release would have written them."""
 
-import pandas as pd
-
-Frames = dict[str, pd.DataFrame]
+from plsreport.sheets import Frames
 
 
 def migrated(sheets: Frames, format_version: int) -> Frames:

@@ -22,8 +22,7 @@ from plsreport.intake import read_archived
 from plsreport.intake.dataset import Dataset
 from plsreport.limits import check_expansion
 from plsreport.spec import OPTIONS, Spec
-from plsreport.templating import BUILT_IN
-from plsreport.words import FALLBACK
+from plsreport.words import FALLBACK, languages
 
 # A workbook has one kind of number. These columns are whole numbers again once read.
 _WHOLE = (
@@ -37,7 +36,7 @@ def read_spec(archive: Archive) -> Spec:
     with archive.blamed(CONFIG):
         given = tomllib.loads(archive.text(CONFIG))
         options = {name: value for name, value in given.items() if name in OPTIONS and OPTIONS[name].is_portable}
-        if options.get("lang") not in [path.parent.name for path in BUILT_IN.glob("*/words.toml")]:
+        if options.get("lang") not in languages():
             options["lang"] = FALLBACK  # it came from templates that are not here
         try:
             return Spec().with_options(options)

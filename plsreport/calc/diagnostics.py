@@ -52,9 +52,9 @@ def influence(residuals: Array, t2: Array, count: int) -> tuple[Array, Array]:
     share = (residuals**2 / np.sum(residuals**2, axis=0)).max(axis=1) / (1 - leverage)
     cook = freedom * share * leverage / ((count + 1) * (1 - leverage))  # (43)
     by_residual = q * special.betaincc(0.5, (freedom - 1) / 2, np.minimum(share, 1))
-    by_leverage = special.betaincc(count / 2, freedom / 2, np.minimum(n * t2 / (n - 1) ** 2, 1))
     # A far row that agrees with the rest does no harm, until it all but owns a component.
-    far = np.where((leverage > 0.5) | (cook > 1), by_leverage, 1)
+    far, owns = np.ones(n), (leverage > 0.5) | (cook > 1)
+    far[owns] = special.betaincc(count / 2, freedom / 2, np.minimum(n * t2[owns] / (n - 1) ** 2, 1))
     return cook, n * np.minimum(by_residual, far)
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from plsreport.calc.arrays import Array, Rows
-from plsreport.calc.scaling import Scaling, learn_scaling
+from plsreport.calc.engine import Engine
+from plsreport.calc.scaling import Scaling, fill_gaps, learn_scaling
 from plsreport.calc.work import slices
 
 # Columns count as exactly dependent where X'X, scaled, has an eigenvalue below this share of its largest.
@@ -73,3 +74,17 @@ class LeastSquares:
                 yield np.linalg.solve(outside, residuals)
             else:
                 yield residuals + rows @ np.linalg.solve(outside, rows.T @ residuals)
+
+
+def cross_validated(fit: LeastSquares, engine: Engine, columns: Rows | slice, folds: Sequence[Rows]) -> Array:
+    """Held-out predictions, (repeats, n, q). `fit`, to all the rows, serves unless folds learn from X."""
+    y = engine.y
+
+    def refitted_residuals(fold: Rows) -> Array:
+        fill, treatment, x = engine.recipe.prepare(np.delete(engine.x, fold, axis=0))
+        refitted = LeastSquares.fit(x[:, columns], np.delete(y, fold, axis=0))
+        return y[fold] - refitted.predict(treatment.apply(fill_gaps(engine.x[fold], fill))[:, columns])
+
+    residuals = np.vstack(list(fit.held_out_residuals(folds) if engine.forms else map(refitted_residuals, folds)))
+    by_row = residuals[np.argsort(np.concatenate(folds), kind="stable")].reshape(len(y), -1, y.shape[1])
+    return y - by_row.swapaxes(0, 1)

@@ -34,6 +34,7 @@ def main() -> None:
     speak_utf8()
     # The libraries load half a million objects that live to the end. Searching them for garbage costs a tenth of a run.
     gc.set_threshold(200_000)
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what a wide table once needed
     atexit.register(gc.freeze)
     try:
         commands(prog_name="plsreport")

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from plsreport.figures.layout import arrange, new_figure
-from plsreport.figures.marks import wide_symbol
+from plsreport.figures.marks import parameters_of, wide_symbol
 from plsreport.figures.style import BLUE, GREEN, ORANGE, PAGE_WIDTH, RED, REFERENCE_LINE, ZERO_LINE, Labels, Tables
 
 LOADING_LINES = ((BLUE, "-"), (RED, (0, (5, 1.5))), (GREEN, (0, (1.2, 1.2))))
@@ -42,7 +42,7 @@ def draw_interval(panel: Axes, sheets: Tables, rows: pd.DataFrame, label: str) -
 def finish_axis(panels: list[Axes], sheets: Tables, labels: Labels) -> None:
     """Wavenumbers and chemical shifts run the way that the file has them, as their fields differ. Others rise."""
     positions = sheets["Spectral_Axis"]["position"].to_numpy(float)
-    unit = sheets["Parameters"].set_index("parameter")["value"]["spectrum"]
+    unit = parameters_of(sheets)["spectrum"]
     falls = unit in ("cm-1", "ppm") and np.median(np.diff(positions)) < 0
     for panel in panels:
         panel.set_xlim(*sorted([positions.min(), positions.max()], reverse=bool(falls)))

@@ -15,7 +15,7 @@ from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from plsreport.figures import Order, save_figures
 
@@ -52,18 +52,28 @@ def drawing(order: Order, progress: Callable[[float], None]) -> Iterator[Callabl
     answers = process.stdout
 
     def finish() -> None:
-        while (answer := pickle.load(answers)) is not None:
+        while (answer := _next_answer(answers)) is not None:
+            if isinstance(answer, EOFError):  # the helper has died, perhaps for want of memory
+                return save_figures(order, progress)
             if isinstance(answer, Exception):
                 raise answer
             progress(answer)
+        return None
 
     try:
-        pickle.dump(order, process.stdin, protocol=5)
-        process.stdin.flush()
+        with suppress(OSError), process.stdin:
+            pickle.dump(order, process.stdin, protocol=5)
         yield finish
     finally:
         process.kill()  # before its folder is cleared away
         process.wait()
+
+
+def _next_answer(answers: IO[bytes]) -> Any:
+    try:
+        return pickle.load(answers)
+    except EOFError as error:
+        return error
 
 
 def serve() -> None:

@@ -10,6 +10,7 @@ from plsreport.figures.marks import (
     MOST_BARS,
     cross_at_origin,
     marker_size,
+    parameters_of,
     plot_bars,
     plot_profile,
     plot_set,
@@ -59,7 +60,7 @@ def score_figure(sheets: Tables, labels: Labels) -> Figure:
     figure, (panel,) = new_figure()
     points, sets = score_points(sheets)
     symbols = plot_sets(panel, points, sets, labels)
-    parameters = sheets["Parameters"].set_index("parameter")["value"]
+    parameters = parameters_of(sheets)
     if "t2_ellipse" in parameters:
         outline = t2_ellipse(points[sets == "train"], float(parameters["t2_ellipse"]))
         symbols += panel.plot(*outline.T, label=labels["t2_limit"], gid="ellipse", color=INK, linewidth=1.1)

@@ -18,6 +18,10 @@ MOST_BARS = 20
 MOST_STEMS = 500  # more would merge into a block
 
 
+def parameters_of(sheets: Tables) -> pd.Series:
+    return sheets["Parameters"].set_index("parameter")["value"]
+
+
 def shown_responses(sheets: Tables, sheet: str) -> dict[str, pd.DataFrame]:
     """The rows of `sheet` for each response that gets a panel."""
     frame = sheets[sheet]

@@ -27,7 +27,7 @@ def archived_table(open_file: Opener, name: str, text_columns: list[str]) -> Tab
             file,
             pyarrow.csv.ReadOptions(block_size=block_size(len(names))),
             pyarrow.csv.ParseOptions(newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(column_types=types, null_values=[""]),
+            pyarrow.csv.ConvertOptions(column_types=types, null_values=[""], true_values=[], false_values=[]),
         )
     n = len(columns)
     texts = {

@@ -36,6 +36,8 @@ def find_axis(dataset: Dataset, spec: Spec) -> Axis | None:
         raise InputError("not_only_spectrum", "preprocess", names=others)
     positions = np.array([position for _, position in places])
     if usual is None or count < len(names) or len(set(positions)) < len(names):
+        if spec.axis_unit:
+            raise InputError("no_axis", "axis_unit")
         axis = Axis("channel", np.arange(1.0, len(names) + 1), np.ones(len(names), dtype=np.intp))
         return _fit_for(axis, names, spec) if spec.preprocess else None
     unit = (spec.axis_unit or "channel") if usual.startswith("#") else usual or spec.axis_unit or "number"
@@ -70,7 +72,7 @@ def _looks_like_spectrum(axis: Axis, dataset: Dataset) -> bool:
         return False
     if axis.unit not in ("number", "channel"):
         return True
-    if p < 100 and positions.min() >= 1900 and positions.max() <= 2100 and np.ptp(positions) == p - 1:
+    if p < 100 and positions.min() >= 1900 and positions.max() <= 2100 and np.median(np.abs(np.diff(positions))) == 1:
         return False  # years
     if axis.unit == "number" and p >= BLOCK_AT_LEAST and positions.min() > 2:
         return True

@@ -4,6 +4,7 @@ import codecs
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -31,6 +32,7 @@ SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "b
 _HEAD_CELLS, _FEWEST_HEAD_ROWS = 4000, 8
 _MARKUP = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)")  # some systems export a web page as .xls
 _NULLS = ["", "NaN", *MISSING, *(text.upper() for text in MISSING)]
+_USUAL_NULLS, _WIDE = ["", "NA"], 2000
 
 Row = tuple[int, list[str]]
 
@@ -134,9 +136,13 @@ def _read_in_bulk(rows: list[Row], path: Path, encoding: str, reading: Reading) 
     start = int(head.places[header.body])
     skipped = start - 1 + sum(cell.count("\n") for place, row in rows if place < start for cell in row)
     read = partial(_columns, path, encoding, reading.separator, skipped, width, mark or ".")
-    try:
-        columns = read({j: pa.float64() if is_typed[j] else pa.string() for j in range(width)})
-    except pa.ArrowInvalid:
+    types, columns = {j: pa.float64() if is_typed[j] else pa.string() for j in range(width)}, None
+    # Arrow spends 13 kB a column on the full list of marks for a gap, so a wide table is first tried with few.
+    for nulls in [_USUAL_NULLS, _NULLS] if width > _WIDE else [_NULLS]:
+        with suppress(pa.ArrowInvalid):
+            columns = read(nulls, types)
+            break
+    if columns is None:
         return None
     texts = {j: columns[j].combine_chunks() for j in np.flatnonzero(~is_typed).tolist()}
     if any(pc.any(pc.match_substring_regex(cells, r'[\r\n]|^ +"')).as_py() for cells in texts.values()):
@@ -145,7 +151,7 @@ def _read_in_bulk(rows: list[Row], path: Path, encoding: str, reading: Reading) 
     cells = cells_of_columns(
         numbers,
         {j: parse(column) for j, column in texts.items()},
-        lambda j: (texts[j] if j in texts else read({int(j): pa.string()})[0]).to_pylist(),
+        lambda j: (texts[j] if j in texts else read([], {int(j): pa.string()})[0]).to_pylist(),
     )
     body = without_blank_rows(Grid(cells, start + np.arange(len(numbers)), np.full(len(numbers), width)))
     kept, notes = data_rows(body, replace(header, row=None, body=0))
@@ -153,7 +159,14 @@ def _read_in_bulk(rows: list[Row], path: Path, encoding: str, reading: Reading) 
 
 
 def _columns(
-    path: Path, encoding: str, separator: str | None, skipped: int, width: int, mark: str, types: dict[int, pa.DataType]
+    path: Path,
+    encoding: str,
+    separator: str | None,
+    skipped: int,
+    width: int,
+    mark: str,
+    nulls: list[str],
+    types: dict[int, pa.DataType],
 ) -> pa.Table:
     is_utf8 = codecs.lookup(encoding).name.startswith("utf-8")
     with pa.OSFile(bytes(path)) as file:
@@ -169,7 +182,7 @@ def _columns(
             pyarrow.csv.ConvertOptions(
                 column_types={str(j): kind for j, kind in types.items()},
                 include_columns=list(map(str, types)),
-                null_values=_NULLS,
+                null_values=nulls,
                 decimal_point=mark,
             ),
         )

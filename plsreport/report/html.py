@@ -16,12 +16,11 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from plsreport.formulas import BY_NUMBER
 from plsreport.report.cells import Claim
 from plsreport.report.document import Document
-from plsreport.report.marks import ANCHOR, CLAIM, with_html_anchors, without_claim_marks
+from plsreport.report.marks import ANCHOR, CLAIM, EQUATION_TAG, with_html_anchors, without_claim_marks
 from plsreport.spec import Spec
 from plsreport.templating import blaming_templates, environment, template_file
 from plsreport.words import Words
 
-_TAG = re.compile(r"\s*\\tag\{(\d+)\}\s*")
 _FIGURE = re.compile(rf'<p><img src="(\w+\.png)" alt="(.*?)" /></p>\n<p>{ANCHOR.pattern}(.*?)</p>')
 _TABLES = re.compile(rf"(?:<p>{ANCHOR.pattern}(.*)</p>\n)?((?:<table>(?s:.*?)</table>\n)+)")
 _HEADING = re.compile(r"<h([23])>(.*?)</h\1>")
@@ -61,8 +60,8 @@ def body_html(document: Document, image_attributes: Callable[[str], str]) -> str
         return mathml(tokens[index].content, is_displayed=False)
 
     def displayed_math(_: object, tokens: Any, index: int, *__: object) -> str:
-        tex, tag = tokens[index].content, _TAG.search(tokens[index].content)
-        math = mathml(_TAG.sub("", tex))
+        tex, tag = tokens[index].content, EQUATION_TAG.search(tokens[index].content)
+        math = mathml(EQUATION_TAG.sub("", tex))
         if tag is None or int(tag[1]) not in BY_NUMBER:
             return f'<div class="equation">{math}</div>\n'
         cited_by = document.cited_by.get(BY_NUMBER[int(tag[1])].key, {})

@@ -162,7 +162,7 @@ class _Setter:
 
 
 def _safe_for_fonts(text: str) -> Iterator[Node]:
-    text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), re.sub("[①-⑳]", r"(\g<0>)", text))
     for piece in filter(None, _SIGN.split(text)):
         yield _tex(_SIGNS[piece]) if piece in _SIGNS else node("Str", piece)
 

@@ -13,6 +13,7 @@ CLAIM = re.compile("\ue000(\\d+)\ue001(.*?)\ue002")
 ANCHOR = re.compile("\ue003([\\w-]+)\ue004")
 CITATION = re.compile("\ue006([^\ue007]*)\ue007(.*?)\ue008")
 PART = re.compile("\ue009(\\w+)\n\n?")
+EQUATION_TAG = re.compile(r"\s*\\tag\{(\d+)\}\s*")
 _KEPT_SPACE = "\ue005"
 
 _ESCAPES = str.maketrans(
@@ -21,7 +22,7 @@ _ESCAPES = str.maketrans(
     | dict.fromkeys(map(chr, range(0xE000, 0xE00A)), "\ufffd")
 )
 _STARTS_A_BLOCK = re.compile(rf"^(\d+(?=[.)](?:{_KEPT_SPACE}|$))|(?=[-+=:]))")
-_SPACES = re.compile(r"\s+")
+_SPACES = re.compile(r"[\s\x00-\x1f\x7f\ufffe\uffff]+")  # no format can hold a control character
 _WIDE_STOPS = "\u3000-\u303f\uff01-\uff20"
 _WIDE = f"\u2e80-\u9fff{_WIDE_STOPS}"
 # Chinese has no space between its own characters, nor on either side of its punctuation.

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from plsreport.report.marks import ANCHOR, CITATION, CLAIM, PART, without_claim_marks
+from plsreport.report.marks import ANCHOR, CITATION, CLAIM, EQUATION_TAG, PART, without_claim_marks
 from plsreport.report.pandoc import Node, Nodes, node, nodes_in, parse, rewritten, text_of
 
 # The parts that people take into a thesis singly.
 PORTABLE_PARTS = ("method", "results")
-_TAG = re.compile(r"\s*\\tag\{(\d+)\}\s*")
 # A line does not break within "Q² = 0.5", nor within the term "− 0.5 × x".
 _HELD_TOGETHER = re.compile(rf"(?:(?<=\$) = )?{CLAIM.pattern}(?: × )?")
 _RAISED, _LOWERED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹ᵀ", "₀₁₂₃₄₅₆₇₈₉"
@@ -168,8 +167,8 @@ def _equation(block: Node) -> Equation | None:
     math = _alone(block, "Math")
     if math is None or math["c"][0]["t"] != "DisplayMath":
         return None
-    tag = _TAG.search(math["c"][1])
-    return Equation(node("Math", [math["c"][0], _TAG.sub("", math["c"][1]).strip()]), tag[1] if tag else None)
+    tag = EQUATION_TAG.search(math["c"][1])
+    return Equation(node("Math", [math["c"][0], EQUATION_TAG.sub("", math["c"][1]).strip()]), tag[1] if tag else None)
 
 
 def _caption(block: Node) -> Caption:

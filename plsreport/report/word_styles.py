@@ -30,8 +30,7 @@ def reference_document(spec: Spec, words: Words) -> Document:
     styles = document.styles.element
     if not spec.reference_docx:
         styles[:] = ours.findall(qn("w:docDefaults"))
-    # Word knows a style by its name. Its id may be anything, such as "a3" in a Chinese Word.
-    theirs = {str(style.name_val).casefold(): style.styleId for style in styles.style_lst}
+    theirs = style_ids(document)
     taken = set(theirs.values())
     ids = {
         style.styleId: theirs.get(style.name_val.casefold()) or style.styleId + "Pls" * (style.styleId in taken)
@@ -43,6 +42,11 @@ def reference_document(spec: Spec, words: Words) -> Document:
             link.val = ids.get(link.val, link.val)
         styles.append(style)
     return document
+
+
+def style_ids(document: Document) -> dict[str, str]:
+    """Word knows a style by its name, in any case. Its id may be anything, such as "a3" in a Chinese Word."""
+    return {str(style.name_val).casefold(): style.styleId for style in document.styles.element.style_lst}
 
 
 def _blank_a4() -> Document:

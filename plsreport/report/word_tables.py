@@ -11,6 +11,7 @@ from docx.text.paragraph import Paragraph
 
 from plsreport.report.columns import ROWS_ON_ONE_PAGE, column_shares
 from plsreport.report.outline import Grid
+from plsreport.report.word_styles import style_ids
 
 _EQUATION_SHARES, _EQUATION_ALIGNMENTS = [0.07, 0.86, 0.07], ["left", "center", "right"]
 _USUAL_TEXT_WIDTH = 9070  # twentieths of a point
@@ -18,7 +19,7 @@ _THICK, _THIN = 12, 6  # eighths of a point
 
 
 def set_tables(document: Document, grids: list[Grid | None]) -> None:
-    text_style, equation_style = (document.styles[name].style_id for name in ("Table Text", "Equation"))
+    text_style, equation_style = (style_ids(document)[name] for name in ("table text", "equation"))
     text_width = _text_width(document)
     for table, grid in zip(document.element.body.tbl_lst, grids, strict=True):
         shares = column_shares(grid) if grid else _EQUATION_SHARES

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from plsreport.bundle.manifest import ORIGINALS
+from plsreport.sheets import Sheets
 from plsreport.verification.case import Case
 from plsreport.verification.outcome import Verification
 
@@ -34,7 +35,7 @@ class Entry:
     @classmethod
     def of(cls, case: Case, verified: Verification, taken: set[str]) -> "Entry":
         (dataset, design), sheets = case.inputs, case.migrated_sheets
-        parameters = dict(zip(sheets["Parameters"]["parameter"], sheets["Parameters"]["value"], strict=True))
+        parameters = Sheets(sheets).parameters
         responses = dataset.roles.responses
         name = case.archive.path.name.removesuffix(".zip")
         if re.fullmatch(r"pls_\d{8}_\d{6}(_\d+)?", name):  # which tells a visitor nothing

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -36,6 +35,12 @@ def update_sources(new: Path, project: Path, earlier: dict[str, str]) -> list[st
     present = [f"{top}/{name}" for top in ("docs", ".github") for name in files_under(project / top)] + ["mkdocs.yml"]
     now = {name: sha256_of(project / name) for name in {*present} & {*fresh, *earlier} if (project / name).is_file()}
     edited = {name for name in now if now[name] not in (earlier.get(name), fresh.get(name))}
+    # An analysis has its bundle beside it exactly where it was published with its data.
+    withdrawn = tuple(
+        name.removesuffix("bundle.zip") for name in earlier.keys() - fresh if name.endswith("/bundle.zip")
+    )
+    if exposed := sorted(name for name in edited if name.startswith(withdrawn)):
+        raise InputError("edited_with_data", path=project, names=exposed)
     stale = sorted(now.keys() - fresh.keys() - edited)
     for name in stale:
         (project / name).unlink()
@@ -58,8 +63,14 @@ def build_pages(project: Path, scratch: Path) -> None:
     if result.returncode:
         raise InputError("site_not_built", path=project, reason=result.stderr.strip()[-600:])
     (built / "404.html").unlink(missing_ok=True)  # its links start at the server's root, which we do not know
-    for own in site.glob(".*"):  # such as .git, which MkDocs too would keep
-        own.rename(built / own.name)
+    earlier = scratch / "earlier"
     if site.exists():
-        shutil.move(site, scratch / "earlier")
-    built.rename(site)
+        site.rename(earlier)
+    try:
+        built.rename(site)
+    finally:
+        if not site.exists():
+            earlier.rename(site)
+    for own in earlier.glob(".*"):  # such as .git, which MkDocs too would keep
+        if not (site / own.name).exists():
+            own.rename(site / own.name)

@@ -8,18 +8,17 @@ import pandas as pd
 from plsreport.calc.arrays import Array, Rows
 from plsreport.calc.correlation import correlations
 from plsreport.calc.engine import Engine
-from plsreport.calc.least_squares import LeastSquares, NoUniqueSolution, variance_inflation
+from plsreport.calc.least_squares import LeastSquares, NoUniqueSolution, cross_validated, variance_inflation
 from plsreport.calc.scaling import fill_gaps
 from plsreport.calc.study import Study
-from plsreport.categories import Categories
+from plsreport.categories import Categories, source_columns
+from plsreport.sheets import Frames
 from plsreport.topics.model import INTERCEPT, by_component, by_response
 from plsreport.topics.performance import evaluation_rows
 
 MOST_CORRELATED = 50  # predictors; nobody reads a larger matrix
 MOST_COMPARED = 500  # predictors; beyond this the comparison would take longer than the analysis
 HIGH_VIF = 10
-
-Frames = dict[str, pd.DataFrame]
 
 
 def collinearity_sheets(
@@ -32,7 +31,7 @@ def collinearity_sheets(
     if 1 < p <= MOST_CORRELATED:
         x = engine.recipe.prepare(engine.x)[2]
         sheets["Correlations"] = _correlation_sheet(study, x, engine.y)
-        facts |= _strongest_pair(study, sheets["Correlations"])
+        facts |= _strongest_pair(source_columns(study.variables, categories), sheets["Correlations"])
         if 1 < len(columns) < n - 1:
             vif = variance_inflation(x[:, columns])
             names = [study.variables[j] for j in columns]
@@ -42,8 +41,9 @@ def collinearity_sheets(
         return sheets, facts | {"ols": "too_few_rows"}
     if len(columns) > MOST_COMPARED:
         return sheets, facts | {"ols": "too_many"}
+    compared = {"ols": "compared", "n_ols_predictors": len(columns)}
     try:
-        return sheets | _least_squares_sheets(study, engine, columns, evaluation), facts | {"ols": "compared"}
+        return sheets | _least_squares_sheets(study, engine, columns, evaluation), facts | compared
     except NoUniqueSolution:
         return sheets, facts | {"ols": "dependent"}
 
@@ -63,35 +63,27 @@ def _correlation_sheet(study: Study, x: Array, y: Array) -> pd.DataFrame:
     return pd.DataFrame({"number": np.arange(1, len(names) + 1), "variable": names, "role": roles, **matrix})
 
 
-def _strongest_pair(study: Study, sheet: pd.DataFrame) -> dict[str, int]:
-    p = len(study.variables)
+def _strongest_pair(sources: list[str], sheet: pd.DataFrame) -> dict[str, int]:
+    """The categories of one text predictor are correlated by construction, and make no pair."""
+    p = len(sources)
     sizes = np.abs(sheet.iloc[:p, 3 : 3 + p].to_numpy(float)).round(10)  # rounded, so that ties keep their order
-    first, second = np.triu_indices(p, 1)
+    first, second = np.nonzero(np.triu(np.array(sources)[:, None] != sources))
+    if not len(first):
+        return {}
     pair = sizes[first, second].argmax()
     return {"closest_first": int(first[pair]) + 1, "closest_second": int(second[pair]) + 1}
 
 
 def _least_squares_sheets(study: Study, engine: Engine, columns: Rows, evaluation: pd.DataFrame) -> Frames:
-    def seen(x: Array) -> Array:
-        return x if len(columns) == x.shape[1] else x[:, columns]
-
     y, folds, test = engine.y, study.design.folds, study.design.test
-    fit = LeastSquares.fit(seen(engine.recipe.prepare(engine.x)[2]), y)
-
-    def refitted_residuals(fold: Rows) -> Array:
-        fill, treatment, x = engine.recipe.prepare(np.delete(engine.x, fold, axis=0))
-        refitted = LeastSquares.fit(seen(x), np.delete(y, fold, axis=0))
-        return y[fold] - refitted.predict(seen(treatment.apply(fill_gaps(engine.x[fold], fill))))
-
+    seen = slice(None) if len(columns) == engine.width else columns  # a slice makes no copy
+    fit = LeastSquares.fit(engine.recipe.prepare(engine.x)[2][:, seen], y)
     blocks = [evaluation_rows(study, "train", y, y - fit.residuals)]
     if folds:
-        residuals = np.vstack(list(fit.held_out_residuals(folds) if engine.forms else map(refitted_residuals, folds)))
-        by_repeat = residuals[np.argsort(np.concatenate(folds), kind="stable")].reshape(len(y), -1, y.shape[1])
-        blocks.append(evaluation_rows(study, "cv", y, y - by_repeat.swapaxes(0, 1)))
+        blocks.append(evaluation_rows(study, "cv", y, cross_validated(fit, engine, seen, folds)))
     if len(test):
-        blocks.append(
-            evaluation_rows(study, "test", study.y[test], fit.predict(seen(fill_gaps(study.x[test], study.model.fill))))
-        )
+        predicted = fit.predict(fill_gaps(study.x[test], study.model.fill)[:, seen])
+        blocks.append(evaluation_rows(study, "test", study.y[test], predicted))
     keys, figures = ["response", "set"], ["r2", "rmse"]
     ols = pd.concat(blocks)[keys + figures]
     sheets = {"OLS_Comparison": evaluation[keys + figures].merge(ols, on=keys, suffixes=("_pls", "_ols"))}

@@ -13,12 +13,11 @@ from plsreport.calc.scaling import fill_gaps
 from plsreport.calc.study import Predictors, Study
 from plsreport.intake.axis import Axis
 from plsreport.intake.dataset import Dataset
+from plsreport.sheets import Frames
 from plsreport.topics.model import by_component, by_response
 
 SHOWN_SPECTRA, SHOWN_POINTS = 12, 1000
 BRIDGED = 0.005  # a dip below VIP = 1 that is shorter than this share of the axis, or two points, does not end a band
-
-Frames = dict[str, pd.DataFrame]
 
 
 def spectrum_sheets(

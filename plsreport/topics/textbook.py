@@ -12,13 +12,13 @@ from plsreport.calc.folds import rows_by_label
 from plsreport.calc.scaling import Scaling
 from plsreport.calc.study import Study
 from plsreport.calc.textbook import Q2_LIMIT, is_kept, textbook_steps
+from plsreport.progress import stage
+from plsreport.sheets import Frames
 from plsreport.topics.model import by_component
 
 # Q²_h leaves out every row in turn. Unless it chose the count, it is skipped above this many products a component.
 MOST_WORK = 300_000_000
 MOST_EXPLAINED = 2000  # predictors with a row of their own in Explanatory_Power
-
-Frames = dict[str, pd.DataFrame]
 
 
 def component_q2_sheets(study: Study, engine: Engine, groups: Rows | None) -> tuple[Frames, dict[str, Any]]:
@@ -36,8 +36,10 @@ def component_q2_sheets(study: Study, engine: Engine, groups: Rows | None) -> tu
             break
     press, before = np.transpose(steps)
     singly = rows_by_label(np.arange(n) if groups is None else groups)
-    errors = engine.cross_validate(singly, len(steps)).curve
-    refit_press = n * (errors.mean_square[1:] / errors.variance).sum(axis=1)
+    refit_press = np.full(len(steps), np.nan)
+    if work <= MOST_WORK:
+        errors = engine.cross_validate(singly, len(steps), stage("cross_validating")).curve
+        refit_press = n * (errors.mean_square[1:] / errors.variance).sum(axis=1)
     sheet = {
         "component": np.arange(1, len(steps) + 1),
         "press": press,

@@ -19,6 +19,7 @@ from plsreport.web.choices import SETTINGS, Choices
 from plsreport.web.jobs import Job, Jobs
 from plsreport.web.runs import DOWNLOADS, Runs
 from plsreport.web.uploads import MOST_BYTES, Uploads
+from plsreport.words import FALLBACK, languages
 
 _OWN_ONLY = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 # A report may have been put in the folder by someone else, so it runs nothing and has no access to this page.
@@ -113,7 +114,7 @@ def create_app(uploads: Uploads, jobs: Jobs, runs: Runs) -> Flask:
         spec, inputs = case.spec, case.archive.manifest.files.data
         with case.archive.open(inputs) as file:
             data = uploads.add(PurePosixPath(inputs).name, file)
-        settings = {key: value for key, value in spec.changed().items() if key in SETTINGS}
+        settings = {key: value for key, value in spec.changed().items() if key in SETTINGS} | {"transpose": False}
         return opened(Choices(data, settings, list(spec.y), list(spec.x)))
 
     @app.get("/run/<name>/report")
@@ -150,4 +151,4 @@ def create_app(uploads: Uploads, jobs: Jobs, runs: Runs) -> Flask:
 
 def _lang() -> str:
     wanted = (tag.partition("-")[0].lower() for tag, _ in request.accept_languages)
-    return next((lang for lang in wanted if lang in ("en", "zh")), "en")
+    return next((lang for lang in wanted if lang in languages()), FALLBACK)

@@ -41,7 +41,7 @@ class Choices:
         files = {name: upload for name in FILES if (upload := uploads.get(form.get(f"kept_{name}", "")))}
         files |= {name: uploads.add(str(sent[name].filename), sent[name].stream) for name in FILES if sent.get(name)}
         y, x = ([unquote(name) for name in form.getlist(role)] for role in "yx")
-        return cls(data, {name: value for name, value in settings.items() if value}, y, x, files)
+        return cls(data, {name: value for name, value in settings.items() if value != ""}, y, x, files)
 
     def afresh(self) -> "Choices":
         """For a file that is read in another way, and so has other columns."""
@@ -68,6 +68,11 @@ class Choices:
             columns = {"exclude": tuple(_as_ranges(names, proposed - wanted))}
         else:
             columns = {"x": tuple(_as_ranges(names, wanted))}
+        if spec.id is None:  # or the column that the user has declined as the id would be guessed again
+            declined = [
+                name for name in names if role_of[name] == "id" and name not in {*wanted, *seen.unnamed, spec.group}
+            ]
+            columns["exclude"] = (*columns.get("exclude", ()), *declined)
         return spec.with_options(columns).changed()
 
     def _given(self) -> dict[str, Any]:

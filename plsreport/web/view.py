@@ -17,7 +17,7 @@ from plsreport.web.choices import COLUMN_SETTINGS, FILES, NOT_OFFERED, Choices, 
 from plsreport.web.runs import DOWNLOADS, Runs
 from plsreport.web.uploads import MOST_BYTES
 from plsreport.words import FILES as WORD_FILES
-from plsreport.words import Words
+from plsreport.words import Words, languages
 
 SECTIONS = {
     section: [name for name in options_in(*groups) if name not in ("y", "x", "exclude", "id", *NOT_OFFERED)]  # type: ignore[arg-type]
@@ -39,6 +39,7 @@ def _jinja() -> Environment:
     jinja = environment(None, autoescape=True)
     jinja.filters |= {"flag": flag_of, "encoded": lambda name: quote(name, safe="")}
     jinja.globals |= {"OPTIONS": OPTIONS, "SECTIONS": SECTIONS, "FILES": FILES, "COLUMN_SETTINGS": COLUMN_SETTINGS}
+    jinja.globals["languages"] = languages
     return jinja
 
 
@@ -95,7 +96,7 @@ def result_of(runs: Runs, name: str, lang: str, choices: Choices | None, options
             {key: each.name if isinstance(each, Path) else each for key, each in options.items()},
         )
     else:
-        file, options = str(runs.folder / name / case.archive.manifest.files.data), analysis.record.spec.changed()
+        file, options = str(runs.folder / name / case.archive.manifest.files.data), case.spec.changed()
     no_word = why_no_word() if "report.docx" not in case.archive else None
     return {
         "name": name,

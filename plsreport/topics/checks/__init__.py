@@ -7,6 +7,7 @@ import pandas as pd
 from plsreport.calc.arrays import Rows
 from plsreport.calc.study import Design, Study
 from plsreport.intake.dataset import Dataset
+from plsreport.sheets import Sheets
 from plsreport.topics.checks.columns import column_checks
 from plsreport.topics.checks.finding import Finding
 from plsreport.topics.checks.model import model_checks
@@ -22,7 +23,7 @@ def data_checks(dataset: Dataset, design: Design) -> Iterator[Finding]:
 def check_sheets(
     dataset: Dataset, study: Study, groups: Rows | None, max_components: int, sheets: dict[str, pd.DataFrame]
 ) -> dict[str, pd.DataFrame]:
-    parameters = dict(sheets["Parameters"].itertuples(index=False))
+    parameters = Sheets(sheets).parameters
     findings = [
         *data_checks(dataset, study.design),
         *model_checks(study, parameters, sheets["Evaluation"], max_components),
