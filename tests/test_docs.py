@@ -5,6 +5,7 @@ import runpy
 import shlex
 import shutil
 import webbrowser
+from contextlib import nullcontext
 
 import pytest
 import waitress.server
@@ -13,7 +14,7 @@ from support import ROOT, make_spectra, program
 
 import plsreport
 from plsreport import web
-from plsreport.cli import commands
+from plsreport.cli import analysing, commands
 from plsreport.figures import png
 
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -38,6 +39,7 @@ def test_every_block_runs(page, home, tmp_path, monkeypatch):
         shutil.copytree(home[1], "first")
     # Drawing is most of a run's time, and has tests of its own.
     monkeypatch.setattr(png.FigureCanvasAgg, "print_to_buffer", lambda canvas: (bytes(4 * 90 * 60), (90, 60)))
+    monkeypatch.setattr(analysing, "helper_standing_by", nullcontext)
     monkeypatch.setattr(waitress.server.BaseWSGIServer, "run", lambda server: server.close())  # or it would wait
     monkeypatch.setattr(webbrowser, "open", lambda address: None)
     monkeypatch.setattr(web, "_leave_on_signals", lambda: None)
