@@ -141,3 +141,11 @@ def test_the_figures_are_drawn_even_if_the_helper_dies(table, tmp_path):
         helper._helper.get().kill()
         folder = plsreport.analyze(table, y="y1", cv="none", components=1).save(tmp_path / "out", **FAST)
     assert (folder / "01_score_plot.png").exists()
+
+
+def test_a_locale_without_chinese_names_the_workbook_in_english(table, tmp_path):
+    table.to_csv(tmp_path / "data.csv", index=False)
+    code = "import plsreport; plsreport.analyze('data.csv', y='y1', lang='zh', permutations=0).save('out', dpi=50)"
+    result = python("-c", code, cwd=tmp_path, env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
+    assert result.returncode == 0, result.stderr
+    assert plsreport.verify(tmp_path / "out")

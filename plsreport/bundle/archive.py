@@ -112,6 +112,7 @@ class Archive:
 def _garbled_forms(name: str) -> set[str]:
     """How a name is listed once Finder or a Chinese Windows has zipped it: with no mark of its encoding."""
     forms = {name, unicodedata.normalize("NFD", name)}  # macOS stores accents apart from their letters
+    forms.add(os.fsdecode(name.encode(errors="replace")))  # as a locale that is not UTF-8 lists it
     return forms | {form.encode(code, "replace").decode("cp437") for form in forms for code in ("utf-8", "gbk")}
 
 

@@ -1,6 +1,7 @@
 """Writing a bundle."""
 
 import json
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
@@ -24,7 +25,7 @@ from plsreport.figures.helper import drawing
 from plsreport.progress import stage
 from plsreport.report import write_reports
 from plsreport.report.document import compose
-from plsreport.words import Words
+from plsreport.words import FALLBACK, Words
 
 
 def write_bundle(record: Record, home: Path = Path()) -> Path:
@@ -34,7 +35,7 @@ def write_bundle(record: Record, home: Path = Path()) -> Path:
     require_converters(spec)
     stamp = time.strftime("%Y%m%d_%H%M%S")
     names = FileNames(
-        f"{Path(words('workbook_name')).name}_{stamp}.xlsx",
+        f"{_workbook_name(words)}_{stamp}.xlsx",
         f"repro_pls_{stamp}.py",
         f"repro_inputs/{record.inputs()[0].name}.csv",
     )
@@ -47,6 +48,14 @@ def write_bundle(record: Record, home: Path = Path()) -> Path:
             return publish_under_free_name(folder, out)
         publish(folder, out.resolve(), spec.overwrite)
     return out
+
+
+def _workbook_name(words: Words) -> str:
+    """In English, under a locale that cannot spell it in a file name."""
+    try:
+        return os.fsdecode(os.fsencode(Path(words("workbook_name")).name))
+    except UnicodeEncodeError:
+        return Words(FALLBACK)("workbook_name")
 
 
 def _write_files(record: Record, words: Words, names: FileNames, time: datetime, folder: Path) -> None:

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from plsreport.figures import Order, save_figures
+from plsreport.interpreter import PYTHON, child_environment
 
 if TYPE_CHECKING:
     Helper = subprocess.Popen[bytes]
@@ -30,8 +31,8 @@ def helper_standing_by() -> Iterator[None]:
     """The next figures that are asked for inside are drawn by the helper."""
     here = str(Path(__file__).parent.parent.parent)
     code = "import sys; sys.path.append(sys.argv[1]); from plsreport.figures.helper import serve; serve()"
-    command, pipe = [sys.executable, "-P", "-X", f"utf8={sys.flags.utf8_mode}", "-c", code, here], subprocess.PIPE
-    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    command, pipe = [*PYTHON, "-c", code, here], subprocess.PIPE
+    one_thread = child_environment(OPENBLAS_NUM_THREADS="1")
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=one_thread) as process:
         token = _helper.set(process)
         try:

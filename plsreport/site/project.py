@@ -1,15 +1,14 @@
 """The MkDocs project on disk: which files are ours to replace, and building its pages."""
 
 import json
-import os
 import subprocess
-import sys
 from pathlib import Path
 
 from plsreport.bundle.aside import HIDDEN, folders_of, move, remove_empty
 from plsreport.bundle.checksums import files_under, hashes_under, sha256_of
 from plsreport.bundle.destination import CLUTTER
 from plsreport.errors import InputError
+from plsreport.interpreter import PYTHON, child_environment
 
 LEDGER = "generated.json"  # the hash of each file as we wrote it
 
@@ -57,8 +56,8 @@ def update_sources(new: Path, project: Path, earlier: dict[str, str]) -> list[st
 def build_pages(project: Path, scratch: Path) -> None:
     """In a process of its own, since MkDocs takes over the logging of the one that it runs in."""
     built, site = scratch / "site", project / "site"
-    command = [sys.executable, "-P", "-X", "utf8", "-m", "mkdocs", "build", "--site-dir", str(built)]
-    quiet = os.environ | {"NO_MKDOCS_2_WARNING": "1"}
+    command = [*PYTHON, "-m", "mkdocs", "build", "--site-dir", str(built)]
+    quiet = child_environment(NO_MKDOCS_2_WARNING="1")
     result = subprocess.run(command, cwd=project, env=quiet, capture_output=True, encoding="utf-8", errors="replace")
     if result.returncode:
         raise InputError("site_not_built", path=project, reason=result.stderr.strip()[-600:])

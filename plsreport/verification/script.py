@@ -2,10 +2,10 @@
 
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
+from plsreport.interpreter import PYTHON, child_environment
 from plsreport.verification.case import Case
 from plsreport.verification.files import own_files
 from plsreport.verification.outcome import Layer
@@ -21,9 +21,15 @@ def check_script(case: Case, layer: Layer) -> None:
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 with copy.open("wb") as file:
                     shutil.copyfileobj(source, file)
-        command = [sys.executable, "-P", "-X", "utf8", str(Path(scratch, script))]
+        command = [*PYTHON, str(Path(scratch, script))]
         result = subprocess.run(
-            command, cwd=scratch, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace"
+            command,
+            cwd=scratch,
+            env=child_environment(),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
         )
     layer.checked = 1
     if result.returncode:
