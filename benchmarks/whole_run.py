@@ -4,6 +4,7 @@ python benchmarks/whole_run.py [nir spectra tall] [--baseline SCRIPT] [--runs N]
 """
 
 import argparse
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -31,13 +32,16 @@ def main() -> None:
                     write_csv(make_frame(n, p, q), Path(scratch, "t.csv")),
                     ",".join(f"y{k + 1}" for k in range(q)),
                 )
-            ours = [*PLSREPORT, "run", data, "--y", y, "--out", Path(scratch, "ours"), "--overwrite"]
+            ours = [*PLSREPORT, "run", data, "--y", y, "--out", Path(scratch, "ours")]
             theirs = [sys.executable, arguments.baseline, data, y, Path(scratch, "theirs")]
-            # The baseline takes minutes on tall data, so there it runs once.
-            baseline, _ = median_of([run_process(theirs) for _ in range(1 if shape == "tall" else arguments.runs)])
-            plain = [*ours, "--cv", "kfold", "--permutations", "0"]
-            seconds, _ = median_of([run_process(plain) for _ in range(arguments.runs)])
-            default, megabytes = median_of([run_process(ours) for _ in range(arguments.runs)])
+            commands = [theirs, [*ours, "--cv", "kfold", "--permutations", "0"], ours]
+            runs = [[], [], []]
+            for turn in range(arguments.runs):  # in turn, so that a slow minute of the machine slows all three
+                for command, timed in zip(commands, runs, strict=True):
+                    shutil.rmtree(Path(scratch, "ours"), ignore_errors=True)
+                    if not (turn and command is theirs and shape == "tall"):  # that one takes minutes
+                        timed.append(run_process(command))
+            (baseline, _), (seconds, _), (default, megabytes) = map(median_of, runs)
         ratios = f"{baseline / seconds:.1f}× | {GOALS.get(shape, '–')}× | {default / seconds:.2f}"
         print(f"| {shape} | {baseline:.2f} | {seconds:.2f} | {ratios} | {megabytes:.0f} |", flush=True)
 

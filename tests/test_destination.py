@@ -133,9 +133,9 @@ def test_a_real_run_stopped_while_it_writes(bundle, tmp_path, stop):
     out = shutil.copytree(bundle, tmp_path / "home" / "out")
     before = tree(out.parent)
     make_table().to_csv(tmp_path / "data.csv", index=False)
-    code = "import signal, sys, plsreport.cli, plsreport.bundle.write as write\n"
+    code = "import signal, sys, plsreport.cli, plsreport.report as report\n"
     code += "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-    code += "write.write_reports = lambda *_: (print('writing', flush=True), sys.stdin.read())\nplsreport.cli.main()"
+    code += "report.write_reports = lambda *_: (print('writing', flush=True), sys.stdin.read())\nplsreport.cli.main()"
     command = [sys.executable, "-c", code, "run", tmp_path / "data.csv", "--y", "y1", "--out", out, "--overwrite"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(tmp_path)}, **pipes) as run:

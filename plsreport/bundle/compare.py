@@ -31,7 +31,7 @@ def largest_difference(archived: pd.DataFrame, fresh: pd.DataFrame, scaling: pd.
     """The worst cell among the columns of `fresh`. `scaling` is the fresh Scaling sheet."""
     if len(archived) != len(fresh):
         return Difference(np.inf, archived=len(archived), fresh=len(fresh))
-    worst = Difference(0.0)
+    worst, deviation = Difference(0.0), dict(zip(scaling["variable"].tolist(), scaling["sd"].tolist(), strict=True))
     for column in fresh.columns.difference(NOT_COMPARED, sort=False) if len(fresh) else ():
         if column not in archived:
             return Difference(np.inf, column=column)
@@ -39,7 +39,7 @@ def largest_difference(archived: pd.DataFrame, fresh: pd.DataFrame, scaling: pd.
         if column == "sample" and not old.dtype.kind == new.dtype.kind == "i":
             old, new = _as_names(old), _as_names(new)
         (old_numbers, old_texts), (new_numbers, new_texts) = _numbers_and_texts(old), _numbers_and_texts(new)
-        unit = np.fmax(np.abs(new_numbers), _natural_unit(fresh, column, new_numbers, scaling))
+        unit = np.fmax(np.abs(new_numbers), _natural_unit(fresh, column, new_numbers, scaling, deviation))
         sizes = np.nan_to_num(np.abs(old_numbers - new_numbers) / np.fmax(unit, 1e-300), nan=np.inf)
         sizes[np.isnan(old_numbers) & np.isnan(new_numbers)] = 0
         sizes[np.broadcast_to(old_texts != new_texts, sizes.shape)] = np.inf
@@ -65,9 +65,10 @@ def _numbers_and_texts(column: pd.Series) -> tuple[np.ndarray, Any]:
     return np.asarray(numbers, dtype=float), np.where(is_text, cells, "")
 
 
-def _natural_unit(sheet: pd.DataFrame, column: str, numbers: np.ndarray, scaling: pd.DataFrame) -> Any:
+def _natural_unit(
+    sheet: pd.DataFrame, column: str, numbers: np.ndarray, scaling: pd.DataFrame, deviation: dict[str, float]
+) -> Any:
     """What a number near zero is measured against, so that no result escapes by being in small units."""
-    deviation = dict(zip(scaling["variable"], scaling["sd"], strict=True))
     if "response" in sheet and column in IN_RESPONSE_UNITS.split():
         unit = sheet["response"].map(deviation).to_numpy(float)
         if "standardized" not in sheet:

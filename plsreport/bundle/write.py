@@ -16,15 +16,12 @@ from plsreport.bundle.destination import check_folder, publish, publish_under_fr
 from plsreport.bundle.manifest import CONFIG, MANIFEST, ORIGINALS, ROW_LISTS, FileNames, Manifest, about_bundle
 from plsreport.bundle.record import Record, library_versions, now
 from plsreport.bundle.script import script_text
-from plsreport.bundle.workbook import write_workbook
 from plsreport.converters import require_converters
 from plsreport.errors import InputError
 from plsreport.figures import Order
 from plsreport.figures.fonts import CJK_FONT, FONT_LICENCE, needs_cjk
 from plsreport.figures.helper import drawing
 from plsreport.progress import stage
-from plsreport.report import write_reports
-from plsreport.report.document import compose
 from plsreport.words import FALLBACK, Words
 
 
@@ -66,6 +63,11 @@ def _write_files(record: Record, words: Words, names: FileNames, time: datetime,
         ThreadPoolExecutor(1) as background,  # pyarrow writes the inputs without holding the interpreter
     ):
         inputs = background.submit(_write_inputs, record, names, folder)
+        # Slow to import, so the drawing is set going first.
+        from plsreport.bundle.workbook import write_workbook
+        from plsreport.report import write_reports
+        from plsreport.report.document import compose
+
         write_workbook(sheets, words, folder / names.workbook, time)
         _write_script(record, words, names, folder)
         document = compose(sheets, spec, about_bundle(names, record.provenance))

@@ -35,6 +35,7 @@ def main() -> None:
     # The libraries load half a million objects that live to the end. Searching them for garbage costs a tenth of a run.
     gc.set_threshold(200_000)
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps what a wide table once needed
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")  # idle threads would spin on the core that draws
     atexit.register(gc.freeze)
     try:
         commands(prog_name="plsreport")
