@@ -11,6 +11,7 @@ from support import FAST, ROOT, cli, gap, make_table, only
 
 import plsreport
 from plsreport import compute
+from plsreport.bundle.manifest import FORMAT_VERSION
 
 
 @pytest.fixture(scope="module")
@@ -144,8 +145,9 @@ def test_a_mistake_in_a_template_is_an_error_with_its_file_and_line(saved, tmp_p
     assert not (tmp_path / "out").exists()
 
 
-def test_a_kept_bundle_of_format_1_still_opens_whole(tmp_path):
-    kept = ROOT / "tests" / "bundles" / "format_1.zip"
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_kept_bundle_of_each_format_still_opens_whole(version, tmp_path):
+    kept = ROOT / "tests" / "bundles" / f"format_{version}.zip"
     result = plsreport.verify(kept)
     assert result, result
     a = plsreport.load(kept)

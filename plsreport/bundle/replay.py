@@ -21,7 +21,7 @@ from plsreport.labels import sample_labels
 from plsreport.topics.model import model_sheets
 from plsreport.topics.performance import performance_sheets
 
-EXCEL_ROWS_AT_MOST = 100_000
+EXCEL_CELLS_AT_MOST = 50_000  # a larger sheet is written as CSV, which is far faster
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def read_archive(path: Path) -> dict[str, pd.DataFrame]:
 def write_sheets(sheets: dict[str, pd.DataFrame], folder: Path) -> None:
     workbook = openpyxl.Workbook(write_only=True)
     for name, frame in sheets.items():
-        if len(frame) > EXCEL_ROWS_AT_MOST:
+        if frame.size > EXCEL_CELLS_AT_MOST:
             # The apostrophe keeps a spreadsheet from running a label such as =1+1.
             frame.replace(r"^(?=[=+\-@])", "'", regex=True).to_csv(folder / f"{name}.csv", index=False)
             continue

@@ -53,16 +53,20 @@ def write_workbook(sheets: Sheets, words: Words, path: Path, time: datetime) -> 
 
 def write_frames(frames: Mapping[str, pd.DataFrame], notes: Mapping[str, str], path: Path, time: datetime) -> None:
     """A worksheet for each frame. Its note, if it has one, stands beside the header."""
-    workbook, skeleton, bodies = Workbook(write_only=True), io.BytesIO(), {}
+    workbook, skeleton, bodies, extents = Workbook(write_only=True), io.BytesIO(), {}, {}
     for number, (name, frame) in enumerate(frames.items(), start=1):
         with closing(workbook.create_sheet(name)) as sheet:
-            bodies[f"xl/worksheets/sheet{number}.xml"] = _add_sheet(sheet, frame, notes.get(name))
+            part, last = f"xl/worksheets/sheet{number}.xml", frame.shape[1] + (1 if name in notes else -1)
+            bodies[part] = _add_sheet(sheet, frame, notes.get(name))
+            # Without its extent, readers go through a sheet twice.
+            extents[part] = f'<dimension ref="A1:{cell_address(len(frame) - 1, last)}"/>'.encode()
     workbook.properties.creator = "plsreport"
     workbook.properties.created = workbook.properties.modified = time.astimezone(UTC).replace(tzinfo=None)
     ExcelWriter(workbook, zipfile.ZipFile(skeleton, "w")).save()
     with zipfile.ZipFile(skeleton) as parts, SteadyZip(path, time, level=1) as archive:
         for name in parts.namelist():
             head, end, tail = parts.read(name).partition(b"</sheetData>")
+            head = head.replace(b"<sheetViews>", extents.get(name, b"") + b"<sheetViews>")
             archive.writestr(name, b"".join([head, *bodies.get(name, ()), end, tail]))
 
 
