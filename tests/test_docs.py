@@ -64,7 +64,7 @@ def test_the_reference_is_that_of_the_code():
 
 
 def test_the_readme_links_to_pages_that_exist():
-    links = re.findall(r"\]\(([^):]+)\)", (ROOT / "README.md").read_text(encoding="utf-8"))
+    links = re.findall(r"\]\(([^):#]+)[#)]", (ROOT / "README.md").read_text(encoding="utf-8"))
     assert len(links) > 10 and all((ROOT / link).is_file() for link in links)
 
 

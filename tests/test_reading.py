@@ -268,3 +268,11 @@ def test_the_other_fits_of_the_wild_files(monkeypatch):
     assert r2("cheese_x.txt", "Att*") == pytest.approx(list(map(float, listed)), abs=2e-6)
     assert r2("baijiu_x.xlsx", "Ethyl hexanoate") == pytest.approx([0.206411], abs=2e-6)
     assert r2("refinery_zh.xlsx", "辛烷值", exclude="硫") == pytest.approx([0.875231], abs=2e-6)
+
+
+@pytest.mark.parametrize("gap", ["", "N/A"])
+def test_a_very_wide_table_has_the_same_marks_for_a_gap(gap, tmp_path):
+    table = make_table(n=20, p=2100)
+    table.iloc[15, 7] = None
+    table.to_csv(tmp_path / "wide.csv", index=False, na_rep=gap)
+    assert plsreport.inspect(tmp_path / "wide.csv", y="y1").columns["missing"].tolist() == table.isna().sum().tolist()
