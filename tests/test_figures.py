@@ -393,7 +393,7 @@ def test_the_seven_modules_run_as_one_script(tmp_path):
     script = {}
     exec(re.sub(r"(?m)^from plsreport\S* import (\([^)]*\)|.*)", "", "\n".join(sources)), script)
     sheets, words = analysed("lone")
-    script["save_seven"](dict(sheets), words.section("label"), None, tmp_path / "script", 50)
+    script["save_seven"](dict(sheets), words.section("label"), None, made(tmp_path / "script"), 50)
     figures.save_figures(figures.Order.of(sheets, words, made(tmp_path / "package"), Spec(dpi=50)), lambda done: None)
     written = list((tmp_path / "script").iterdir())
     assert len(written) == 7

@@ -41,10 +41,14 @@ class Engine:
         return (refit if algorithm == "nipals" else kernel_refit)(self.x, self.y, self.recipe, count)
 
     @cached_property
+    def prepared_x(self) -> Array:
+        """X filled and pretreated with all the rows, as the final model has it."""
+        return self.recipe.prepare(self.x)[2]
+
+    @cached_property
     def textbook_x(self) -> Array:
         """X as the textbook's Q²_h sees it: prepared once, with all the rows."""
-        x = self.recipe.prepare(self.x)[2]
-        return compact(learn_scaling(x, self.recipe.scale).apply(x))
+        return compact(learn_scaling(self.prepared_x, self.recipe.scale).apply(self.prepared_x))
 
     def textbook_count(self, most: int, groups: Rows | None) -> int:
         return textbook_count(self.textbook_x, self.y, self.recipe.scale, groups, most)

@@ -36,6 +36,10 @@ class Scaling:
         spread = self.deviation * self.factor
         return (n - 1) * np.vecdot(spread, spread)
 
+    def column_totals(self, n: int) -> Array:
+        """`total`, for each column alone."""
+        return (n - 1) * (self.deviation * self.factor) ** 2
+
     def of_columns(self, columns: slice) -> "Scaling":
         return Scaling(self.mean[..., columns], self.deviation[..., columns], self.divisor[..., columns])
 

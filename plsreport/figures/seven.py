@@ -21,6 +21,5 @@ SEVEN_FIGURES = {
 
 
 def save_seven(sheets: Tables, labels: Labels, font: Path | None, folder: Path, dpi: int) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     with figure_style(font):
         save_pngs(((name, drawer(sheets, labels)) for name, drawer in SEVEN_FIGURES.items()), folder, dpi)

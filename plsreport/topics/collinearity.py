@@ -13,7 +13,7 @@ from plsreport.calc.scaling import fill_gaps
 from plsreport.calc.study import Study
 from plsreport.categories import Categories, source_columns
 from plsreport.sheets import Frames
-from plsreport.topics.model import INTERCEPT, by_component, by_response
+from plsreport.topics.model import by_component, terms_sheet
 from plsreport.topics.performance import evaluation_rows
 
 MOST_CORRELATED = 50  # predictors; nobody reads a larger matrix
@@ -29,7 +29,7 @@ def collinearity_sheets(
     sheets: Frames = {}
     facts: dict[str, Any] = {"most_correlated": MOST_CORRELATED, "most_compared": MOST_COMPARED}
     if 1 < p <= MOST_CORRELATED:
-        x = engine.recipe.prepare(engine.x)[2]
+        x = engine.prepared_x
         sheets["Correlations"] = _correlation_sheet(study, x, engine.y)
         facts |= _strongest_pair(source_columns(study.variables, categories), sheets["Correlations"])
         if 1 < len(columns) < n - 1:
@@ -77,7 +77,7 @@ def _strongest_pair(sources: list[str], sheet: pd.DataFrame) -> dict[str, int]:
 def _least_squares_sheets(study: Study, engine: Engine, columns: Rows, evaluation: pd.DataFrame) -> Frames:
     y, folds, test = engine.y, study.design.folds, study.design.test
     seen = slice(None) if len(columns) == engine.width else columns  # a slice makes no copy
-    fit = LeastSquares.fit(engine.recipe.prepare(engine.x)[2][:, seen], y)
+    fit = LeastSquares.fit(engine.prepared_x[:, seen], y)
     blocks = [evaluation_rows(study, "train", y, y - fit.residuals)]
     if folds:
         blocks.append(evaluation_rows(study, "cv", y, cross_validated(fit, engine, seen, folds)))
@@ -88,12 +88,7 @@ def _least_squares_sheets(study: Study, engine: Engine, columns: Rows, evaluatio
     ols = pd.concat(blocks)[keys + figures]
     sheets = {"OLS_Comparison": evaluation[keys + figures].merge(ols, on=keys, suffixes=("_pls", "_ols"))}
     if len(columns) <= MOST_CORRELATED:
-        sheets["OLS_Coefficients"] = pd.DataFrame(
-            {
-                "response": np.repeat(np.array(study.responses, dtype=object), len(columns) + 1),
-                "variable": [INTERCEPT, *(study.variables[j] for j in columns)] * len(study.responses),
-                "coefficient": by_response(fit.coef, fit.mean - fit.scaling.mean @ fit.coef),
-                "standardized": by_response(fit.slopes / study.model.y_scaling.deviation),
-            }
-        )
+        variables, intercept = [study.variables[j] for j in columns], fit.mean - fit.scaling.mean @ fit.coef
+        standardized = fit.slopes / study.model.y_scaling.deviation
+        sheets["OLS_Coefficients"] = terms_sheet(study.responses, variables, fit.coef, intercept, standardized)
     return sheets

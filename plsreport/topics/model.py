@@ -51,16 +51,22 @@ def by_response(slopes: Array, intercepts: Array | None = None) -> Array:
     return np.vstack([first, slopes]).T.ravel()
 
 
-def coefficient_sheet(study: Study) -> pd.DataFrame:
-    model = study.model
-    sheet = pd.DataFrame(
+def terms_sheet(
+    responses: list[str], variables: list[str], coef: Array, intercept: Array, standardized: Array
+) -> pd.DataFrame:
+    return pd.DataFrame(
         {
-            "response": np.repeat(np.array(study.responses, dtype=object), len(study.variables) + 1),
-            "variable": [INTERCEPT, *study.variables] * len(study.responses),
-            "coefficient": by_response(model.coef, model.intercept),
-            "standardized": by_response(model.standardized_coef),
+            "response": np.repeat(np.array(responses, dtype=object), len(variables) + 1),
+            "variable": [INTERCEPT, *variables] * len(responses),
+            "coefficient": by_response(coef, intercept),
+            "standardized": by_response(standardized),
         }
     )
+
+
+def coefficient_sheet(study: Study) -> pd.DataFrame:
+    model = study.model
+    sheet = terms_sheet(study.responses, study.variables, model.coef, model.intercept, model.standardized_coef)
     # Under autoscaling, B of (13) is the standardised coefficient itself.
     if not np.array_equal(model.x_scaling.divisor, model.x_scaling.deviation):
         sheet["scaled"] = by_response(model.scaled_coef)

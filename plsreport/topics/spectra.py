@@ -51,7 +51,7 @@ def selectivity_ratios(model: Model) -> Array:
     # X'Xb is P T'T q, since the prediction Xb lies in the span of the scores.
     weighted = parts.y_loadings * parts.score_squares
     explained = (parts.x_loadings @ weighted.T) ** 2 / np.maximum(np.vecdot(weighted, parts.y_loadings), 1e-300)
-    total = (model.n - 1) * (scaling.deviation * scaling.factor)[:, None] ** 2
+    total = scaling.column_totals(model.n)[:, None]
     return explained / np.maximum(total - explained, 1e-6 * total)  # (57)
 
 

@@ -64,8 +64,7 @@ def explanatory_sheets(study: Study) -> Frames:
     }
 
     def power(loadings: Array, scaling: Scaling) -> Array:
-        totals = (model.n - 1) * (scaling.deviation * scaling.factor) ** 2
-        return loadings**2 * parts.score_squares / totals[:, None]  # (46)
+        return loadings**2 * parts.score_squares / scaling.column_totals(model.n)[:, None]  # (46)
 
     x, y = power(parts.x_loadings, model.x_scaling), power(parts.y_loadings, model.y_scaling)
     listed = study.variables if len(x) <= MOST_EXPLAINED else []
