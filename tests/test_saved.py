@@ -145,9 +145,15 @@ def test_a_mistake_in_a_template_is_an_error_with_its_file_and_line(saved, tmp_p
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_kept_bundle_of_each_format_still_opens_whole(version, tmp_path):
-    kept = ROOT / "tests" / "bundles" / f"format_{version}.zip"
+KEPT = sorted((ROOT / "tests" / "bundles").glob("format_*.zip"))
+
+
+def test_a_bundle_of_each_format_is_kept():
+    assert {int(path.stem.split("_")[1]) for path in KEPT} == set(range(1, FORMAT_VERSION + 1))
+
+
+@pytest.mark.parametrize("kept", KEPT, ids=lambda path: path.stem)
+def test_a_kept_bundle_still_opens_whole(kept, tmp_path):
     result = plsreport.verify(kept)
     assert result, result
     a = plsreport.load(kept)
