@@ -41,7 +41,7 @@ class Analysis:
     def __iter__(self) -> Iterator[str]:
         return iter(self.sheets)
 
-    def figure(self, name: str) -> "Figure":
+    def figure(self, name: str) -> Figure:
         """One figure, by its file name without the extension, such as "01_score_plot"."""
         from plsreport.figures import draw  # matplotlib is slow to import
 

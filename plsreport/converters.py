@@ -43,5 +43,5 @@ def _is_word_file(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as zipped:
             return b"wordprocessingml.document.main" in zipped.read("[Content_Types].xml")
-    except (OSError, KeyError, zipfile.BadZipFile):
+    except OSError, KeyError, zipfile.BadZipFile:
         return False

@@ -64,7 +64,7 @@ class Sheets(Mapping[str, pd.DataFrame]):
         sections = ["caption_for_spectra"] * ("Spectral_Axis" in self) + ["caption"]
         return words.first_of(f"{section}.{figure}" for section in sections)
 
-    def worded(self, words: Words, chapter: int | None = None) -> "Sheets":
+    def worded(self, words: Words, chapter: int | None = None) -> Sheets:
         """The same numbers, with every generated text and the derived sheets in the language of `words`."""
         if self._wording == (words.lang, chapter) and words.templates is None:
             return self
@@ -76,7 +76,7 @@ class Sheets(Mapping[str, pd.DataFrame]):
         worded._wording = None if words.templates else (words.lang, chapter)
         return worded
 
-    def for_the_public(self, words: Words, chapter: int | None) -> "Sheets":
+    def for_the_public(self, words: Words, chapter: int | None) -> Sheets:
         """Worded sheets that name no sample. Per-sample results stay, for the scatter plots alone."""
         kept = (name for name in self if SHEETS[name].is_summarised or not SHEETS[name].per_sample)
         frames = {name: self[name].drop(columns="sample", errors="ignore") for name in kept}

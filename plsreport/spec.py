@@ -155,7 +155,7 @@ class Spec:
     overwrite: bool = _option(False, "flag", "output", "Replace an earlier bundle's own, unedited files.")
     keep_original: bool = _option(False, "flag", "output", "Also archive the data files, byte for byte.")
 
-    def with_options(self, options: Mapping[str, Any], groups: Iterable[Group] | None = None) -> "Spec":
+    def with_options(self, options: Mapping[str, Any], groups: Iterable[Group] | None = None) -> Spec:
         """A copy with `options` checked and applied. None restores an option's default."""
         allowed = options_in(*groups) if groups else OPTIONS
         values = {name: getattr(self, name) for name in OPTIONS}

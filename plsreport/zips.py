@@ -12,7 +12,7 @@ _FIRST_DATE, _LAST_DATE = (1980, 1, 1, 0, 0, 0), (2107, 12, 31, 23, 59, 58)
 class SteadyZip(zipfile.ZipFile):
     """Gives every entry the same time and permissions, whatever the clock and the file system say."""
 
-    def __init__(self, path: Path, time: datetime, level: int | None = None) -> None:
+    def __init__(self, path: Path | IO[bytes], time: datetime, level: int | None = None) -> None:
         super().__init__(path, "w", zipfile.ZIP_DEFLATED, compresslevel=level, strict_timestamps=False)
         self._time = min(max(time.timetuple()[:6], _FIRST_DATE), _LAST_DATE)
 

@@ -4,7 +4,7 @@ import os
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
-from support import FAST, make_table, program
+from support import FAST, SHARED, lacking, make_table, program
 
 import plsreport
 
@@ -15,6 +15,12 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program("chromium"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        lacking("the shared data folder is not beside this checkout")
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ HOSTILE = [
     "w" * 300,
 ]
 
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared data folder is not beside this checkout")
+needs_shared = pytest.mark.usefixtures("shared")
 
 
 def make_table(n=30, p=6, q=1, seed=0, noise=0.3):
@@ -69,12 +69,14 @@ def parameters(analysis):
     return analysis.sheets.parameters
 
 
+def lacking(reason):
+    """Skip the test, except in CI, where it fails."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 def program(name):
-    """An outside program's path. Without it a test skips, except in CI, where it fails."""
-    path = shutil.which(name)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
-    return path
+    """An outside program's path."""
+    return shutil.which(name) or lacking(f"{name} is not installed")
 
 
 def python(*arguments, cwd=None, env=None):

@@ -1,8 +1,9 @@
 """The command line."""
 
+import docx
 import pandas as pd
 import pytest
-from support import cli, only, python
+from support import cli, only, program, python
 
 
 def test_demo(tmp_path):
@@ -11,6 +12,14 @@ def test_demo(tmp_path):
     assert "test-set R²" in result.stdout
     assert "Tecator" in result.stdout
     assert (tmp_path / "pls_19700102_000000" / "PLS_results_19700102_000000.xlsx").is_file()
+
+
+def test_word_with_a_source_date_before_1980(table, tmp_path):
+    program("pandoc")
+    table.to_csv(tmp_path / "t.csv")
+    arguments = "run", "t.csv", "--y", "y1", "--dpi", 50, "--format", "docx", "--out", "out"
+    assert cli(*arguments, cwd=tmp_path, env={"SOURCE_DATE_EPOCH": "0"}).returncode == 0
+    assert docx.Document(tmp_path / "out" / "report.docx").tables
 
 
 def test_the_saved_config_repeats_the_analysis(bundle, tmp_path):

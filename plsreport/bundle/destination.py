@@ -99,7 +99,7 @@ def _replaceable(out: Path) -> list[str]:
     """The files of the bundle in `out`, none of them edited. Anyone can write checksums, so the manifest decides."""
     try:
         manifest = json.loads((out / MANIFEST).read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return []
     if not isinstance(manifest, dict) or not {"format_version", "data_sha256"} <= set(manifest):
         return []

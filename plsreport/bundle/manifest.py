@@ -74,7 +74,7 @@ class Manifest:
         return json.dumps(fields, ensure_ascii=False, indent=2) + "\n"
 
     @classmethod
-    def parse(cls, text: str, bundle: str) -> "Manifest":
+    def parse(cls, text: str, bundle: str) -> Manifest:
         fields = json.loads(text)
         if fields["format_version"] > FORMAT_VERSION:
             version = fields["format_version"]

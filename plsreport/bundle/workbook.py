@@ -62,7 +62,7 @@ def write_frames(frames: Mapping[str, pd.DataFrame], notes: Mapping[str, str], p
             extents[part] = f'<dimension ref="A1:{cell_address(len(frame) - 1, last)}"/>'.encode()
     workbook.properties.creator = "plsreport"
     workbook.properties.created = workbook.properties.modified = time.astimezone(UTC).replace(tzinfo=None)
-    ExcelWriter(workbook, zipfile.ZipFile(skeleton, "w")).save()
+    ExcelWriter(workbook, SteadyZip(skeleton, time, level=0)).save()
     with zipfile.ZipFile(skeleton) as parts, SteadyZip(path, time, level=1) as archive:
         for name in parts.namelist():
             head, end, tail = parts.read(name).partition(b"</sheetData>")

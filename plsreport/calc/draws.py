@@ -24,7 +24,7 @@ class Units:
     place: Rows  # of each row within its unit
 
     @classmethod
-    def of(cls, n: int, groups: Rows | None) -> "Units":
+    def of(cls, n: int, groups: Rows | None) -> Units:
         of_row = np.arange(n) if groups is None else groups
         sizes, members = np.bincount(of_row), np.argsort(of_row, kind="stable")
         starts = np.cumsum(sizes) - sizes

@@ -62,7 +62,7 @@ class Engine:
             known
             and count <= known.most
             and len(folds) == len(known_folds)
-            and all(map(np.array_equal, folds, known_folds))
+            and all(map(np.array_equal, folds, known_folds, strict=False))
         ):
             return known if count == known.most else CrossValidation(self.y, known.held_out[:, : count + 1])
         found = self._cross_validate(folds, count, progress)
@@ -184,7 +184,7 @@ class Engine:
         forms = self.forms.choose(resamples, count, with_coef=True) if self.forms else []
         runs = slices(resamples, forms[0].block if forms else 1)
         numbers = [np.arange(some.start, some.stop) for some in runs]
-        blocks = map(Resampled, draw_resamples(Units.of(n, groups), map(len, numbers), seed), numbers)
+        blocks = map(Resampled, draw_resamples(Units.of(n, groups), map(len, numbers), seed), numbers, strict=False)
         coef, vip = np.empty((resamples, p, q)), np.empty((resamples, p))
 
         def estimates(fits: Fits, _: Resampled) -> Array:

@@ -38,7 +38,7 @@ class LeastSquares:
     residuals: Array
 
     @classmethod
-    def fit(cls, x: Array, y: Array) -> "LeastSquares":
+    def fit(cls, x: Array, y: Array) -> LeastSquares:
         scaling, mean = learn_scaling(x, "autoscale"), y.mean(axis=0)
         basis, to_basis = scaling.apply(x), np.eye(x.shape[1])
         for _ in range(2):  # X'X squares the condition number; a second round wins those digits back

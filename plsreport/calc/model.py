@@ -37,7 +37,7 @@ class Model:
     components: Components
     treatment: Treatment = field(default_factory=Treatment)
 
-    def first(self, count: int) -> "Model":
+    def first(self, count: int) -> Model:
         """The model with only its first `count` components. One fit thus gives every smaller model."""
         return replace(self, components=self.components.first(count))
 

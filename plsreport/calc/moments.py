@@ -19,7 +19,7 @@ class Moments:
     scatter: Array  # (..., d, d)
 
     @classmethod
-    def of(cls, x: Array, y: Array, rows: Rows | None = None) -> "Moments":
+    def of(cls, x: Array, y: Array, rows: Rows | None = None) -> Moments:
         n, p, d = len(x if rows is None else rows), x.shape[1], x.shape[1] + y.shape[1]
         first = slice(8) if rows is None else rows[:8]
         origin = np.concatenate([rough_centre(x[first]), rough_centre(y[first])])
@@ -36,11 +36,11 @@ class Moments:
         return cls(np.array(float(n)), origin + shift, scatter - total[:, None] * shift)
 
     @classmethod
-    def of_parts(cls, x: Array, y: Array, parts: Sequence[Rows]) -> "Moments":
+    def of_parts(cls, x: Array, y: Array, parts: Sequence[Rows]) -> Moments:
         each = list(in_parallel(lambda rows: cls.of(x, y, rows), parts, len(parts), x.size))
         return cls(*(np.array([getattr(one, name) for one in each]) for name in ("n", "mean", "scatter")))
 
-    def unions(self, included: Array) -> "Moments":
+    def unions(self, included: Array) -> Moments:
         """Of each union of parts; `included` (B, parts) is 1 or 0. Nothing is subtracted, so nothing cancels."""
         sizes = included * self.n
         n = sizes.sum(axis=1)

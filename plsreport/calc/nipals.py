@@ -32,7 +32,7 @@ class Components:
         # P'W is upper triangular, so the first h columns of R are the rotation of the h-component model.
         return self.weights @ np.linalg.inv(np.triu(self.x_loadings.T @ self.weights))  # (12)
 
-    def first(self, count: int) -> "Components":
+    def first(self, count: int) -> Components:
         return Components(*(part[..., :count] for part in vars(self).values()))
 
 

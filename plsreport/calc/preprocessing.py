@@ -18,7 +18,7 @@ class Treatment:
     reference: Array | None = None  # of MSC, once learned
     kept: Mask | None = None  # the columns that go on to the model; None for all
 
-    def learned_from(self, x: Array) -> "Treatment":
+    def learned_from(self, x: Array) -> Treatment:
         if "msc" not in self.steps:
             return self
         before = Treatment(self.steps[: self.steps.index("msc")], self.positions, self.segments)
@@ -69,7 +69,7 @@ def savgol(x: Array, window: int, order: int, derivative: int) -> Array:
     half, p = window // 2, x.shape[1]
     grid, series = np.linspace(-1, 1, window), np.polynomial.legendre
     fitted = series.legder(np.linalg.pinv(series.legvander(grid, order)), derivative, scl=1 / half)
-    weights = series.legval(grid, fitted).T  # row i gives the value at point i of a window
+    weights: Array = series.legval(grid, fitted).T  # row i gives the value at point i of a window
     # Differences from a point of the window, so that the derivative of a flat stretch is exactly 0.
     filtered, middle = np.zeros_like(x), slice(half, p - half)
     for k, weight in enumerate(weights[half]):

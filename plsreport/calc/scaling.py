@@ -40,10 +40,10 @@ class Scaling:
         """`total`, for each column alone."""
         return (n - 1) * (self.deviation * self.factor) ** 2
 
-    def of_columns(self, columns: slice) -> "Scaling":
+    def of_columns(self, columns: slice) -> Scaling:
         return Scaling(self.mean[..., columns], self.deviation[..., columns], self.divisor[..., columns])
 
-    def of_rows(self, sets: Mask | int) -> "Scaling":
+    def of_rows(self, sets: Mask | int) -> Scaling:
         return Scaling(self.mean[sets], self.deviation[sets], self.divisor[sets])
 
     def apply(self, values: Array) -> Array:

@@ -29,7 +29,7 @@ class Design:
         return {**sets, **folds}
 
     @classmethod
-    def from_row_lists(cls, lists: dict[str, list[int]]) -> "Design":
+    def from_row_lists(cls, lists: dict[str, list[int]]) -> Design:
         train, test, new = (np.array(lists[name], dtype=np.intp) - 1 for name in ("train", "test", "new"))
         folds = ([np.searchsorted(train, np.array(fold) - 1) for fold in lists[name]] for name in ("folds", "outer"))
         return cls(train, test, new, *folds)
@@ -90,7 +90,7 @@ class Predictors:
     fill: Array  # of the columns as read
 
     @classmethod
-    def of(cls, x: Array, train: Rows, recipe: Recipe) -> "Predictors":
+    def of(cls, x: Array, train: Rows, recipe: Recipe) -> Predictors:
         whole, rows = recipe.treatment, take_rows(x, train)
         fill = learn_fill(rows, recipe.missing)
         if not whole.steps:

@@ -32,13 +32,13 @@ class LeftOut:
     width: int  # small parts are padded to this many rows
 
     @classmethod
-    def of(cls, parts: Parts, which: Rows) -> "LeftOut":
-        return cls(parts, which, parts.sizes[which].max())
+    def of(cls, parts: Parts, which: Rows) -> LeftOut:
+        return cls(parts, which, int(parts.sizes[which].max()))
 
     def __len__(self) -> int:
         return len(self.which)
 
-    def take(self, some: Mask | slice) -> "LeftOut":
+    def take(self, some: Mask | slice) -> LeftOut:
         return LeftOut(self.parts, self.which[some], self.width)
 
     @cached_property
@@ -75,7 +75,7 @@ class Resampled:
     def __len__(self) -> int:
         return len(self.times)
 
-    def take(self, some: Mask | slice) -> "Resampled":
+    def take(self, some: Mask | slice) -> Resampled:
         return Resampled(self.times[some], self.numbers[some])
 
     @cached_property

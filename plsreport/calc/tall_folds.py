@@ -33,7 +33,7 @@ class TallFold:
     offsets: Array  # (parts, p): every part's mean about the training mean
 
     @classmethod
-    def of(cls, parts: Moments, trained: Moments, index: int, p: int, scale: str, count: int) -> "TallFold | None":
+    def of(cls, parts: Moments, trained: Moments, index: int, p: int, scale: str, count: int) -> TallFold | None:
         """None where X'X is too ill-conditioned to stand in for the rows."""
         n = int(trained.n[index])
         scaling = trained.scaling(slice(p), scale).of_rows(index)

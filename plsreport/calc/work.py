@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
@@ -13,9 +12,6 @@ BLOCK_CELLS = 8_000_000  # the most that one block may hold in its large arrays
 MOST_THREADS = 4
 THREADS_FROM = 200_000  # cells of work, below which threads cost more than they save
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
 
 def slices(total: int, size: int) -> list[slice]:
     """Cut `total` things into nearly equal runs of at most `size`."""
@@ -23,7 +19,9 @@ def slices(total: int, size: int) -> list[slice]:
     return [slice(total * run // runs, total * (run + 1) // runs) for run in range(runs)]
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], count: int, cells: float) -> Iterator[Result]:
+def in_parallel[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item], count: int, cells: float
+) -> Iterator[Result]:
     """`map` over `count` items, on no more threads than NumPy itself is allowed."""
     threads = min(count, MOST_THREADS) if cells >= THREADS_FROM else 1
     if threads > 1:

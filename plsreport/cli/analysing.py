@@ -81,7 +81,7 @@ def _analyze_and_save(data: Path | None, options: dict[str, Any], credit: str | 
         click.echo(words(credit))
 
 
-def whereabouts(folder: Path, words: "Words") -> list[tuple[str, str]]:
+def whereabouts(folder: Path, words: Words) -> list[tuple[str, str]]:
     reports = [folder / f"report.{extension}" for extension in OPTIONS["format"].choices]
     written = sorted(filter(Path.exists, reports), key=lambda path: (path.suffix == ".md", path.suffix != ".html"))
     return [(words("summary.report"), str(written[0])), (words("summary.bundle"), str(folder))]

@@ -19,7 +19,7 @@ SEVEN_MODULES = (
 )
 
 
-def draw(name: str, sheets: "Sheets", words: "Words") -> "Figure":
+def draw(name: str, sheets: Sheets, words: Words) -> Figure:
     from plsreport.figures.drawers import DRAWERS
     from plsreport.figures.fonts import font_for
     from plsreport.figures.style import figure_style
@@ -41,7 +41,7 @@ class Order:
     vector_formats: list[str]
 
     @classmethod
-    def of(cls, sheets: "Sheets", words: "Words", folder: Path, spec: "Spec") -> "Order":
+    def of(cls, sheets: Sheets, words: Words, folder: Path, spec: Spec) -> Order:
         names, vector_formats = [kind.name for kind in sheets.figures], [k for k in spec.figure_format if k != "png"]
         return cls(names, dict(sheets), words.section("label"), folder, spec.dpi, vector_formats)
 
@@ -56,7 +56,7 @@ def save_figures(order: Order, progress: Callable[[float], None] = lambda done: 
 
     font = font_for(order.tables, order.labels)
 
-    def drawn(name: str) -> tuple[str, "Figure"]:
+    def drawn(name: str) -> tuple[str, Figure]:
         figure = DRAWERS[name](order.tables, order.labels)
         for kind in order.vector_formats:
             save_vector(figure, order.folder / name, kind, has_cjk=font is not None)

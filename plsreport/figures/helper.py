@@ -23,7 +23,7 @@ from plsreport.interpreter import PYTHON, child_environment
 if TYPE_CHECKING:
     Helper = subprocess.Popen[bytes]
 
-_helper: ContextVar["Helper | None"] = ContextVar("helper", default=None)
+_helper: ContextVar[Helper | None] = ContextVar("helper", default=None)
 
 
 @contextmanager

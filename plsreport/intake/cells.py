@@ -35,14 +35,14 @@ class Cells:
     def column(self, column: int) -> np.ndarray:
         return self.texts(np.arange(len(self.kinds)), column)
 
-    def take(self, rows: np.ndarray | None = None, columns: np.ndarray | None = None) -> "Cells":
+    def take(self, rows: np.ndarray | None = None, columns: np.ndarray | None = None) -> Cells:
         down = np.arange(len(self.kinds)) if rows is None else rows
         across = np.arange(self.kinds.shape[1]) if columns is None else columns
         numbers, kinds = (matrix[_as_slice(down)][:, _as_slice(across)] for matrix in (self.numbers, self.kinds))
         fetch = self.fetch
         return Cells(numbers, kinds, lambda rows, columns: fetch(down[rows], across[columns]))
 
-    def transposed(self) -> "Cells":
+    def transposed(self) -> Cells:
         return Cells(self.numbers.T, self.kinds.T, lambda rows, columns: self.fetch(columns, rows))
 
 
@@ -54,7 +54,7 @@ class Grid:
     places: np.ndarray
     lengths: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Grid":
+    def take(self, rows: np.ndarray) -> Grid:
         return Grid(self.cells.take(rows), self.places[rows], self.lengths[rows])
 
 

@@ -46,7 +46,7 @@ def with_percent_checked(cells: Cells, parsed: Sequence[int]) -> Cells:
     columns, kinds = np.array(parsed, dtype=np.intp), cells.kinds
     sizes = np.abs(cells.numbers[:1000, columns])
     sizes[~(sizes > 0)] = np.inf
-    for column, smallest in zip(columns, cells.texts(sizes.argmin(axis=0), columns), strict=True):
+    for column, smallest in zip(parsed, cells.texts(sizes.argmin(axis=0), columns), strict=True):
         if smallest.endswith(("%", "％")):
             own = np.abs(cells.numbers[:, column])
             has_sign = np.array([text.endswith(("%", "％")) for text in cells.column(column)]) & (own > 0)

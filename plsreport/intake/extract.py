@@ -67,7 +67,7 @@ def refuse_case_that_matters(table: Table, columns: RoleColumns) -> None:
     for column in (j for j in (*columns.predictors, columns.group) if j is not None and table.kinds[j] == "text"):
         texts = table.texts(column)
         first: dict[str, int] = {}
-        for row in np.unique(texts, return_index=True)[1]:
+        for row in np.unique(texts, return_index=True)[1].tolist():
             key = category_key(texts[row])
             is_numeral = key == "ii" and "Ii" not in texts
             if _GENOTYPE.fullmatch(key) and not is_numeral and first.setdefault(key, row) != row:

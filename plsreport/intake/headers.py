@@ -89,7 +89,7 @@ def _likeliest_header(head: Grid, wanted: Container[str]) -> int | None:
     labels = np.flatnonzero(has_labels[:first]).tolist()
     if not any(map(is_wanted, [*labels, first])):
         # A line such as "Range, 900, 1700" above the header passes for data.
-        later = (row for row in np.flatnonzero(has_labels[:-1])[:50] if row > first and is_wanted(row))
+        later = (row for row in np.flatnonzero(has_labels[:-1])[:50].tolist() if row > first and is_wanted(row))
         if (found := next((row for row in later if cover(row) == len(columns)), None)) is not None:
             return int(found)
     blocks = np.cumsum(np.diff(head.places, prepend=0) > 1)

@@ -32,7 +32,7 @@ class Table:
     row_numbers: np.ndarray  # in the file, from 1
     column_numbers: np.ndarray
     notes: tuple[Note, ...] = ()  # how the file was read
-    other_sheets: Callable[[], list["Table"]] = list
+    other_sheets: Callable[[], list[Table]] = list
 
     def __len__(self) -> int:
         return len(self.row_numbers)

@@ -110,7 +110,7 @@ class Rows:
         self._ledger, self._sheet, self._frame = ledger, sheet, ledger.sheets[sheet]
         self._rows = np.arange(len(self._frame)) if rows is None else rows
 
-    def where(self, **wanted: Any) -> "Rows":
+    def where(self, **wanted: Any) -> Rows:
         """The rows whose cells have these values. A list allows any of its values."""
         rows = self._rows
         for column, value in wanted.items():
@@ -118,7 +118,7 @@ class Rows:
             rows = rows[self._frame[column].iloc[rows].isin(allowed).to_numpy()]
         return Rows(self._ledger, self._sheet, rows)
 
-    def sorted(self, column: str, reverse: bool = False, by_size: bool = False) -> "Rows":
+    def sorted(self, column: str, reverse: bool = False, by_size: bool = False) -> Rows:
         """The rows in order of a column, or of its magnitude. Rows where it is empty are left out."""
         values = self._frame[column].to_numpy(float)[self._rows]
         values = np.abs(values) if by_size else values
@@ -137,7 +137,7 @@ class Rows:
     def __iter__(self) -> Iterator[Row]:
         return (Row(self._ledger, self._sheet, int(row)) for row in self._rows)
 
-    def __getitem__(self, index: int | slice) -> "Row | Rows":
+    def __getitem__(self, index: int | slice) -> Row | Rows:
         if isinstance(index, slice):
             return Rows(self._ledger, self._sheet, self._rows[index])
         return Row(self._ledger, self._sheet, int(self._rows[index]))

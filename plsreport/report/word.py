@@ -3,14 +3,17 @@
 import io
 import re
 import tempfile
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count, groupby
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import docx
+from docx.document import Document
+from docx.opc.pkgwriter import PackageWriter
 from markupsafe import escape
 
 from plsreport.report.outline import (
@@ -39,16 +42,23 @@ def write_word(outline: Outline, spec: Spec, words: Words, folder: Path, time: d
     source = as_json(list(setter.blocks()))
     with tempfile.TemporaryDirectory(prefix="plsreport-") as scratch:
         reference = Path(scratch, "reference.docx")
-        reference_document(spec, words).save(str(reference))
+        _save(reference_document(spec, words), reference, time)
         arguments = "--from", "json", "--to", "docx", "--output", "-", "--reference-doc"
         content = run_pandoc(*arguments, reference, source=source, folder=folder, epoch=int(time.timestamp()))
-    document, saved = docx.Document(io.BytesIO(content)), io.BytesIO()
+    document = docx.Document(io.BytesIO(content))
     set_tables(document, setter.grids)
     document.core_properties.title = text_of(outline.title)[:255]
-    document.save(saved)
-    with zipfile.ZipFile(saved) as parts, SteadyZip(folder / "report.docx", time, level=1) as zipped:
-        for name in parts.namelist():
-            zipped.writestr(name, parts.read(name))
+    _save(document, folder / "report.docx", time)
+
+
+def _save(document: Document, path: Path, time: datetime) -> None:
+    """`document.save` would date each entry by the clock or by SOURCE_DATE_EPOCH, and fail before 1980."""
+    package = document.part.package
+    with SteadyZip(path, time, level=1) as zipped:
+        entries: Any = SimpleNamespace(write=lambda uri, content: zipped.writestr(uri.membername, content))
+        PackageWriter._write_content_types_stream(entries, package.parts)  # type: ignore[no-untyped-call]
+        PackageWriter._write_pkg_rels(entries, package.rels)  # type: ignore[no-untyped-call]
+        PackageWriter._write_parts(entries, package.parts)
 
 
 def _xml(code: str) -> Node:

@@ -33,7 +33,7 @@ class Entry:
     has_original: bool
 
     @classmethod
-    def of(cls, case: Case, verified: Verification, taken: set[str]) -> "Entry":
+    def of(cls, case: Case, verified: Verification, taken: set[str]) -> Entry:
         (dataset, design), sheets = case.inputs, case.migrated_sheets
         parameters = Sheets(sheets).parameters
         responses = dataset.roles.responses

@@ -19,7 +19,7 @@ def check_project(project: Path) -> dict[str, str]:
         raise InputError("out_is_file", option="out", path=project)
     try:
         return dict(json.loads((project / LEDGER).read_bytes())["plsreport_site"])
-    except (OSError, ValueError, LookupError, TypeError):
+    except OSError, ValueError, LookupError, TypeError:
         # A repository that was cloned to hold the site may have files of its own.
         names = {path.name for path in project.glob("*") if path.name not in CLUTTER and not path.match(HIDDEN)}
         if any(not name.startswith((".git", "README", "LICENSE")) for name in names):

@@ -33,7 +33,7 @@ class Choices:
     @classmethod
     def posted(
         cls, data: Upload, form: MultiDict[str, str], sent: Mapping[str, FileStorage], uploads: Uploads
-    ) -> "Choices":
+    ) -> Choices:
         """Column names travel percent-encoded, since a browser would change their line breaks."""
         settings: dict[str, Any] = {name: ",".join(form.getlist(name)).strip() for name in SETTINGS}
         settings |= {name: unquote(form.get(name, "")) for name in COLUMN_SETTINGS}
@@ -43,7 +43,7 @@ class Choices:
         y, x = ([unquote(name) for name in form.getlist(role)] for role in "yx")
         return cls(data, {name: value for name, value in settings.items() if value != ""}, y, x, files)
 
-    def afresh(self) -> "Choices":
+    def afresh(self) -> Choices:
         """For a file that is read in another way, and so has other columns."""
         settings = {name: value for name, value in self.settings.items() if name not in COLUMN_SETTINGS}
         return replace(self, settings=settings, y=[], x=None)
