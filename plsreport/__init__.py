@@ -7,25 +7,25 @@ from plsreport.errors import InputError
 from plsreport.version import __version__
 
 if TYPE_CHECKING:
-    from plsreport.analysis import Analysis
-    from plsreport.inspection import inspect
-    from plsreport.loading import load
-    from plsreport.packing import pack
-    from plsreport.pipeline import analyze
+    from plsreport.analysis.analyzing import analyze
+    from plsreport.analysis.inspection import inspect
+    from plsreport.analysis.loading import load
+    from plsreport.analysis.result import Analysis
+    from plsreport.bundle.packing import pack
+    from plsreport.bundle.verify.layers import verify
     from plsreport.site import build_site
-    from plsreport.verification import verify
 
 __all__ = ["Analysis", "InputError", "__version__", "analyze", "build_site", "inspect", "load", "pack", "verify"]
 
 # Imported on first use, so that `plsreport --help` does not wait for numpy.
 _HOMES = {
-    "Analysis": "analysis",
-    "analyze": "pipeline",
+    "Analysis": "analysis.result",
+    "analyze": "analysis.analyzing",
     "build_site": "site",
-    "inspect": "inspection",
-    "load": "loading",
-    "pack": "packing",
-    "verify": "verification",
+    "inspect": "analysis.inspection",
+    "load": "analysis.loading",
+    "pack": "bundle.packing",
+    "verify": "bundle.verify.layers",
 }
 
 

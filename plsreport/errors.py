@@ -20,7 +20,7 @@ class InputError(ValueError):
         self.lang = "en"
 
     def __str__(self) -> str:
-        from plsreport.words import error_message  # words raises InputError too
+        from plsreport.wording.words import error_message  # words raises InputError too
 
         flag = flag_of(self.option or "")
         return error_message(self.lang, self.key, {"option": self.option, "flag": flag, **self.arguments})

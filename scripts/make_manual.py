@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import plsreport
-from plsreport.demo import DEMO_DATA, DEMO_OPTIONS
+from plsreport.analysis.demo import DEMO_DATA, DEMO_OPTIONS
 
 ROOT = Path(__file__).parent.parent
 TREATED = {"preprocess": "snv,savgol:11:2:2", "scale": "center"}

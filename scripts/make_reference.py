@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 import plsreport
-from plsreport.catalogue import FIGURES, SHEETS
 from plsreport.cli import commands
 from plsreport.errors import flag_of
-from plsreport.formulas import FORMULAS
-from plsreport.report.html import mathml
+from plsreport.report.formats.html import mathml
+from plsreport.sheets.catalogue import FIGURES, SHEETS
+from plsreport.sheets.formulas import FORMULAS
 from plsreport.spec import OPTIONS, Spec
-from plsreport.words import Words
+from plsreport.wording.words import Words
 
 FOLDER = Path(__file__).parent.parent / "docs" / "reference"
 NOTICE = "<!-- Written by scripts/make_reference.py. -->"

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from plsreport.calc.draws import Units, draw_permutations, draw_resamples
-from plsreport.calc.model import refit
-from plsreport.calc.validation import gather, refit_each_fold
+from plsreport.calc.learning.draws import Units, draw_permutations, draw_resamples
+from plsreport.calc.learning.model import refit
+from plsreport.calc.learning.validation import gather, refit_each_fold
 
 
 def without(x, y, recipe, fold, count):

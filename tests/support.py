@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from plsreport.bundle.checksums import hashes_under, write_checksums
+from plsreport.bundle.files.checksums import hashes_under, write_checksums
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"

@@ -39,7 +39,7 @@ def test_every_block_runs(page, home, tmp_path, monkeypatch):
         shutil.copytree(home[1], "first")
     # Drawing is most of a run's time, and has tests of its own.
     monkeypatch.setattr(png.FigureCanvasAgg, "print_to_buffer", lambda canvas: (bytes(4 * 90 * 60), (90, 60)))
-    monkeypatch.setattr(analysing, "helper_standing_by", nullcontext)
+    monkeypatch.setattr(analysing, "drawing_process_started", nullcontext)
     monkeypatch.setattr(waitress.server.BaseWSGIServer, "run", lambda server: server.close())  # or it would wait
     monkeypatch.setattr(webbrowser, "open", lambda address: None)
     monkeypatch.setattr(web, "_leave_on_signals", lambda: None)

@@ -11,12 +11,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import IO
 
-from plsreport.bundle.checksums import sha256_of
-from plsreport.bundle.manifest import Provenance
+from plsreport.bundle.files.checksums import sha256_of
+from plsreport.bundle.files.manifest import Provenance
 from plsreport.calc.study import Design
 from plsreport.errors import InputError
 from plsreport.intake.dataset import Dataset
-from plsreport.sheets import Sheets
+from plsreport.sheets.collection import Sheets
 from plsreport.spec import Spec
 from plsreport.version import __version__
 

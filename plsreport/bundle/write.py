@@ -10,19 +10,19 @@ from typing import Any
 
 import tomli_w
 
-from plsreport.bundle.checksums import hashes_under, sha256_of, write_checksums
-from plsreport.bundle.csv_files import write_columns
-from plsreport.bundle.destination import check_folder, publish, publish_under_free_name, staging
-from plsreport.bundle.manifest import CONFIG, MANIFEST, ORIGINALS, ROW_LISTS, FileNames, Manifest, about_bundle
+from plsreport.bundle.drawing_process import drawing
+from plsreport.bundle.files.checksums import hashes_under, sha256_of, write_checksums
+from plsreport.bundle.files.csv_files import write_columns
+from plsreport.bundle.files.destination import check_folder, publish, publish_under_free_name, staging
+from plsreport.bundle.files.manifest import CONFIG, MANIFEST, ORIGINALS, ROW_LISTS, FileNames, Manifest, about_bundle
 from plsreport.bundle.record import Record, library_versions, now
-from plsreport.bundle.script import script_text
-from plsreport.converters import require_converters
+from plsreport.bundle.repro.assembly import script_text
 from plsreport.errors import InputError
 from plsreport.figures import Order
 from plsreport.figures.fonts import CJK_FONT, FONT_LICENCE, needs_cjk
-from plsreport.figures.helper import drawing
-from plsreport.progress import stage
-from plsreport.words import FALLBACK, Words
+from plsreport.report.formats.converters import require_converters
+from plsreport.wording.progress import stage
+from plsreport.wording.words import FALLBACK, Words
 
 
 def write_bundle(record: Record, home: Path = Path()) -> Path:
@@ -64,9 +64,9 @@ def _write_files(record: Record, words: Words, names: FileNames, time: datetime,
     ):
         inputs = background.submit(_write_inputs, record, names, folder)
         # Slow to import, so the drawing is set going first.
-        from plsreport.bundle.workbook import write_workbook
-        from plsreport.report import write_reports
+        from plsreport.bundle.files.workbook import write_workbook
         from plsreport.report.document import compose
+        from plsreport.report.writing import write_reports
 
         write_workbook(sheets, words, folder / names.workbook, time)
         _write_script(record, words, names, folder)

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from plsreport.calc.arrays import Array, Rows
-from plsreport.calc.engine import Engine
-from plsreport.calc.folds import number_units
-from plsreport.calc.model import Model, Recipe
-from plsreport.calc.results import Bootstrap, PermutationTest
-from plsreport.calc.scaling import SCALE_POWER
-from plsreport.calc.subsets import passes_of
-from plsreport.calc.validation import CrossValidation
+from plsreport.calc.fast.engine import Engine
+from plsreport.calc.fast.subsets import passes_of
+from plsreport.calc.learning.model import Model, Recipe
+from plsreport.calc.learning.results import Bootstrap, PermutationTest
+from plsreport.calc.learning.scaling import SCALE_POWER
+from plsreport.calc.learning.splitting import number_units
+from plsreport.calc.learning.validation import CrossValidation
 from plsreport.errors import InputError
 
 

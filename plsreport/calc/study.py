@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from plsreport.calc.arrays import Array, Mask, Rows
-from plsreport.calc.model import Model, Recipe
-from plsreport.calc.preprocessing import Treatment
-from plsreport.calc.scaling import fill_gaps, learn_fill, learn_scaling
-from plsreport.calc.validation import CrossValidation
+from plsreport.calc.learning.model import Model, Recipe
+from plsreport.calc.learning.pretreatment import Treatment
+from plsreport.calc.learning.scaling import fill_gaps, learn_fill, learn_scaling
+from plsreport.calc.learning.validation import CrossValidation
 
 
 @dataclass(frozen=True)

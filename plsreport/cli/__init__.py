@@ -9,9 +9,10 @@ import click
 
 from plsreport.cli.analysing import demo, inspect, run, serve
 from plsreport.cli.bundles import pack, predict, render, site, templates, verify
+from plsreport.cli.terminal import speak_utf8
 from plsreport.errors import InputError, NotVerified
-from plsreport.terminal import printable, speak_utf8
 from plsreport.version import __version__
+from plsreport.wording.plain_text import printable
 
 
 @click.group(

@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from plsreport.analysis.demo import DEMO_DATA, DEMO_OPTIONS
+from plsreport.bundle.drawing_process import drawing_process_started
 from plsreport.cli.options import PATH, given, spec_options
-from plsreport.demo import DEMO_DATA, DEMO_OPTIONS
+from plsreport.cli.terminal import print_lines, showing_progress
 from plsreport.errors import InputError, errors_in
-from plsreport.figures.helper import helper_standing_by
 from plsreport.spec import OPTIONS, Spec, read_config
-from plsreport.terminal import print_lines, printable, showing_progress
+from plsreport.wording.plain_text import printable
 
 if TYPE_CHECKING:
-    from plsreport.analysis import Analysis
-    from plsreport.words import Words
+    from plsreport.analysis.result import Analysis
+    from plsreport.wording.words import Words
 
 
 @click.command()
@@ -35,7 +36,7 @@ def run(data: Path | None, config: Path | None, **options: Any) -> None:
 @spec_options("y", "x", "exclude", "id", "reading", "joining", "missing", "group", "test_rows", "lang")
 def inspect(data: Path, **options: Any) -> None:
     """Show how DATA is read, its columns and their roles, any problems, and a run command to start from."""
-    from plsreport import inspection
+    from plsreport.analysis import inspection
 
     click.echo(inspection.inspect(data, **given(options)))
 
@@ -59,14 +60,14 @@ def serve(port: int, no_browser: bool, out: Path) -> None:
 
 
 def _analyze_and_save(data: Path | None, options: dict[str, Any], credit: str | None = None) -> None:
-    with errors_in(str(options.get("lang", "en"))), ExitStack() as helper:
+    with errors_in(str(options.get("lang", "en"))), ExitStack() as drawing:
         if data is None:
             raise InputError("no_data")
         spec = Spec().with_options(options)
-        helper.enter_context(helper_standing_by())
-        from plsreport.bundle.destination import check_folder
-        from plsreport.pipeline import analyze
-        from plsreport.words import Words
+        drawing.enter_context(drawing_process_started())
+        from plsreport.analysis.analyzing import analyze
+        from plsreport.bundle.files.destination import check_folder
+        from plsreport.wording.words import Words
 
         words = Words(spec.lang, spec.templates)
         if spec.out:

@@ -8,11 +8,12 @@ from typing import Any
 
 import click
 
+from plsreport.bundle.drawing_process import drawing_process_started
 from plsreport.cli.analysing import whereabouts
 from plsreport.cli.options import PATH, given, spec_options
+from plsreport.cli.terminal import print_lines, showing_progress
 from plsreport.errors import InputError, errors_in
-from plsreport.figures.helper import helper_standing_by
-from plsreport.terminal import print_lines, printable, showing_progress
+from plsreport.wording.plain_text import printable
 
 _bundle = click.argument("bundle", type=PATH)
 _overwrite = click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
@@ -25,12 +26,12 @@ _overwrite = click.option("--overwrite", is_flag=True, help="Replace the file if
 @spec_options("lang", defaults=False)
 def verify(bundle: Path, run_script: bool, as_json: bool, lang: str | None) -> None:
     """Check that every number in BUNDLE, a folder or a zip, follows from its data. Exits with 1 if not."""
-    from plsreport.verification import examine, open_case
-    from plsreport.words import Words
+    from plsreport.bundle.verify.layers import examine, open_bundle
+    from plsreport.wording.words import Words
 
-    case = open_case(bundle, lang)
-    with showing_progress(Words(case.lang)):
-        result = examine(case, run_script)
+    saved = open_bundle(bundle, lang)
+    with showing_progress(Words(saved.lang)):
+        result = examine(saved, run_script)
     click.echo(json.dumps(result.to_dict(), ensure_ascii=False, indent=2) if as_json else result.text)
     sys.exit(0 if result else 1)
 
@@ -38,17 +39,17 @@ def verify(bundle: Path, run_script: bool, as_json: bool, lang: str | None) -> N
 @click.command()
 @_bundle
 @spec_options("presentation", "output", defaults=False)
-@helper_standing_by()
+@drawing_process_started()
 def render(bundle: Path, **options: Any) -> None:
     """Write BUNDLE again in another language, format or template, with no refit. Other settings stay as they were."""
-    from plsreport.loading import analysis_of
-    from plsreport.verification import open_case
-    from plsreport.words import Words
+    from plsreport.analysis.loading import analysis_of
+    from plsreport.bundle.verify.layers import open_bundle
+    from plsreport.wording.words import Words
 
-    case = open_case(bundle, None if options["templates"] else options["lang"])
-    words = Words(options["lang"] or case.lang, options["templates"])
+    saved = open_bundle(bundle, None if options["templates"] else options["lang"])
+    words = Words(options["lang"] or saved.lang, options["templates"])
     with showing_progress(words):
-        folder = analysis_of(case).save(**given(options))
+        folder = analysis_of(saved).save(**given(options))
     print_lines(whereabouts(folder, words))
 
 
@@ -60,18 +61,18 @@ def render(bundle: Path, **options: Any) -> None:
 @spec_options("reading", "lang", defaults=False)
 def predict(bundle: Path, new: Path, out: Path, overwrite: bool, lang: str | None, **reading: Any) -> None:
     """Predict the rows of the file NEW with the model in BUNDLE. Columns are matched by name."""
-    from plsreport.bundle.prediction_file import check_table_file, write_table_file
-    from plsreport.loading import analysis_of
-    from plsreport.verification import open_case
-    from plsreport.words import Words
+    from plsreport.analysis.loading import analysis_of
+    from plsreport.bundle.files.prediction_file import check_table_file, write_table_file
+    from plsreport.bundle.verify.layers import open_bundle
+    from plsreport.wording.words import Words
 
-    case = open_case(bundle, lang)
-    words = Words(case.lang)
-    with errors_in(case.lang), showing_progress(words):
+    saved = open_bundle(bundle, lang)
+    words = Words(saved.lang)
+    with errors_in(saved.lang), showing_progress(words):
         if out.resolve() == new.resolve():
             raise InputError("out_is_input", option="out", path=out)
         check_table_file(out, overwrite)
-        table = analysis_of(case).predict(new, **given(reading))
+        table = analysis_of(saved).predict(new, **given(reading))
         write_table_file(table, "Predictions", out, overwrite)
     first = table[table["response"] == table["response"].iloc[0]]
     click.echo(words("predict.done", count=first["predicted"].count(), path=out))
@@ -87,14 +88,14 @@ def predict(bundle: Path, new: Path, out: Path, overwrite: bool, lang: str | Non
 @_overwrite
 def pack(bundle: Path, out: Path, overwrite: bool) -> None:
     """Put BUNDLE in one zip file, with a README, to mail or to deposit."""
-    from plsreport.packing import pack_case
-    from plsreport.verification import open_case
-    from plsreport.verification.files import other_files
+    from plsreport.bundle.packing import pack_saved
+    from plsreport.bundle.verify.files import other_files
+    from plsreport.bundle.verify.layers import open_bundle
 
-    case = open_case(bundle, None)
-    click.echo(pack_case(case, out, overwrite))
-    if others := other_files(case.archive):
-        click.echo(printable(case.words("pack.left_out", names=others)), err=True)
+    saved = open_bundle(bundle, None)
+    click.echo(pack_saved(saved, out, overwrite))
+    if others := other_files(saved.archive):
+        click.echo(printable(saved.words("pack.left_out", names=others)), err=True)
 
 
 @click.command()
@@ -108,7 +109,7 @@ def pack(bundle: Path, out: Path, overwrite: bool) -> None:
 def site(bundles: tuple[Path, ...], **options: Any) -> None:
     """Verify each BUNDLE, and publish them as a static web site. By default it holds no sample's values."""
     from plsreport.site import build
-    from plsreport.words import Words
+    from plsreport.wording.words import Words
 
     with showing_progress(Words(options["lang"] or "en", options["templates"])):
         home, remarks = build(bundles, **options)
@@ -122,9 +123,9 @@ def site(bundles: tuple[Path, ...], **options: Any) -> None:
 @spec_options("lang")
 def templates(folder: Path, lang: str | None) -> None:
     """Copy the templates to DIR, to edit them and pass them back as --templates DIR."""
-    from plsreport.bundle.destination import publish, staging
-    from plsreport.templating import BUILT_IN
-    from plsreport.words import Words
+    from plsreport.bundle.files.destination import publish, staging
+    from plsreport.wording.templating import BUILT_IN
+    from plsreport.wording.words import Words
 
     words = Words(lang or "en")
     with errors_in(words.lang):

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from plsreport.sheets import Sheets
+    from plsreport.sheets.collection import Sheets
     from plsreport.spec import Spec
-    from plsreport.words import Words
+    from plsreport.wording.words import Words
 
 # What a stand-alone script needs for `save_seven`, each module after those that it imports.
 SEVEN_MODULES = (
     *("style", "lettering", "layout", "placer", "thinning", "marks"),
-    *("along_axis", "latent", "importance", "agreement", "residuals", "png", "seven"),
+    *("along_axis", "latent", "importance", "agreement", "residuals", "png", "core_figures"),
 )
 
 

@@ -1,9 +1,9 @@
 """The function that draws each figure of the catalogue."""
 
+from plsreport.figures.core_figures import SEVEN_FIGURES
 from plsreport.figures.influence import influence_figure
 from plsreport.figures.permutation import permutation_figure
 from plsreport.figures.selection import selection_figure
-from plsreport.figures.seven import SEVEN_FIGURES
 from plsreport.figures.spectra import spectra_figure
 from plsreport.figures.textbook import coefficient_figure, inner_relation_figure
 

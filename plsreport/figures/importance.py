@@ -10,7 +10,7 @@ from plsreport.figures.along_axis import importance_lines_figure
 from plsreport.figures.layout import arrange, new_figure
 from plsreport.figures.marks import MOST_BARS, plot_bars, plot_profile
 from plsreport.figures.style import BLUE, INK, PAGE_WIDTH, PALE, REFERENCE_LINE, SKY, Labels, Tables
-from plsreport.importance import is_important
+from plsreport.sheets.importance import is_important
 
 
 def importance_figure(sheets: Tables, labels: Labels) -> Figure:

@@ -10,20 +10,20 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from plsreport.categories import Categories, source_columns, with_indicators
 from plsreport.errors import InputError
-from plsreport.intake.archived import Opener, archived_table
+from plsreport.intake.columns.categories import Categories, source_columns, with_indicators
+from plsreport.intake.columns.extract import extract_dataset, extract_new_rows, refuse_case_that_matters
+from plsreport.intake.columns.joining import joined
+from plsreport.intake.columns.names import ColumnFinder
+from plsreport.intake.columns.roles import assign_roles
+from plsreport.intake.columns.test_file import with_test_rows
 from plsreport.intake.dataset import Dataset
-from plsreport.intake.extract import extract_dataset, extract_new_rows, refuse_case_that_matters
-from plsreport.intake.frames import named_rows
-from plsreport.intake.held_out import with_test_rows
-from plsreport.intake.joining import joined
-from plsreport.intake.names import ColumnFinder
-from plsreport.intake.reader import read_companion, read_table
-from plsreport.intake.roles import assign_roles
-from plsreport.intake.summary_rows import refuse_summary_rows
-from plsreport.intake.table import Table
-from plsreport.intake.workbooks import Workbook
+from plsreport.intake.files.archived import Opener, archived_table
+from plsreport.intake.files.frames import named_rows
+from plsreport.intake.files.reader import read_companion, read_table
+from plsreport.intake.files.workbooks import Workbook
+from plsreport.intake.tables.summary_rows import refuse_summary_rows
+from plsreport.intake.tables.table import Table
 from plsreport.spec import Spec
 
 

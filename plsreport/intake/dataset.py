@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from plsreport.categories import Categories, category_key, with_indicators
+from plsreport.intake.columns.categories import Categories, category_key, with_indicators
 
 
 @dataclass(frozen=True)

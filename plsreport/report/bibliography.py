@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from plsreport.report.marks import anchor_mark, citation_mark
-from plsreport.words import Words
+from plsreport.wording.words import Words
 
 _ENTRY = re.compile(r"^@(\w+)\{(\w+),\n(.*?)^\}", re.MULTILINE | re.DOTALL)
 _FIELD = re.compile(r"^\s*(\w+)\s*=\s*\{(.*)\},?$", re.MULTILINE)

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from plsreport.catalogue import COLUMN_FORMULAS
-from plsreport.formulas import FORMULAS
-from plsreport.grid import cell_address
-from plsreport.number_formats import format_number
 from plsreport.report.marks import claim_mark, escape
-from plsreport.sheets import Sheets
+from plsreport.sheets.catalogue import COLUMN_FORMULAS
+from plsreport.sheets.collection import Sheets
+from plsreport.sheets.formulas import FORMULAS
+from plsreport.sheets.grid import cell_address
+from plsreport.wording.number_formats import format_number
 
 EMPTY = Markup("–")
 

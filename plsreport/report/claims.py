@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 from typing import Any
 
-from plsreport.number_formats import NUMBER
 from plsreport.report.cells import Claim
 from plsreport.report.marks import CLAIM, without_claim_marks
+from plsreport.wording.number_formats import NUMBER
+
+CLAIMS_FILE = "claims.json"
 
 
 def list_claims(file: str, marked: str, claims: list[Claim]) -> Iterator[dict[str, Any]]:

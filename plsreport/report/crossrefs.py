@@ -6,10 +6,10 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from plsreport.formulas import FORMULAS, Formula
 from plsreport.report.marks import anchor_mark, escape
-from plsreport.sheets import Sheets, in_chapter
-from plsreport.words import Words
+from plsreport.sheets.collection import Sheets, in_chapter
+from plsreport.sheets.formulas import FORMULAS, Formula
+from plsreport.wording.words import Words
 
 # Tables 1 to 3 are the same in every report. Others follow, in order of first mention.
 MAIN_TABLES = ("metrics", "variance", "importance")

@@ -8,15 +8,15 @@ from typing import Any
 
 from markupsafe import Markup
 
-from plsreport.number_formats import probability_format
 from plsreport.report.bibliography import Bibliography
 from plsreport.report.cells import Cell, Claim, Ledger, Rows, value_of
 from plsreport.report.crossrefs import CrossReferences
 from plsreport.report.marks import escape, part_mark, reflow, without_structure_marks
-from plsreport.sheets import Sheets
+from plsreport.sheets.collection import Sheets
 from plsreport.spec import Spec
-from plsreport.templating import blaming_templates, environment, template_folders
-from plsreport.words import FALLBACK, Words
+from plsreport.wording.number_formats import probability_format
+from plsreport.wording.templating import blaming_templates, environment, template_folders
+from plsreport.wording.words import FALLBACK, Words
 
 
 @dataclass(frozen=True)

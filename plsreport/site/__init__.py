@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from plsreport.bundle.destination import staging
+from plsreport.bundle.files.destination import staging
+from plsreport.bundle.verify.layers import examine, open_bundle
 from plsreport.errors import InputError, NotVerified, errors_in
-from plsreport.progress import listening, stage
 from plsreport.site.analysis_pages import write_analysis
 from plsreport.site.entry import Entry
 from plsreport.site.pages import Pages
 from plsreport.site.project import build_pages, check_project, update_sources
 from plsreport.site.shared_pages import write_shared
 from plsreport.spec import Spec
-from plsreport.verification import examine, open_case
+from plsreport.wording.progress import listening, stage
 
 PathLike = str | os.PathLike[str]
 
@@ -75,10 +75,10 @@ def build(
 
 
 def _add(path: PathLike, earlier: list[Entry], docs: Path, with_data: bool, templates: Path | None) -> Entry:
-    case = open_case(path, None)
-    if not (result := examine(case)):
+    saved = open_bundle(path, None)
+    if not (result := examine(saved)):
         raise NotVerified("not_verified", path=os.fspath(path), findings=result.text)
-    entry = Entry.of(case, result, {each.slug for each in earlier})
-    with case.archive.blamed():
-        write_analysis(case, entry, Pages(case.lang, templates), docs / entry.slug, with_data)
+    entry = Entry.of(saved, result, {each.slug for each in earlier})
+    with saved.archive.blamed():
+        write_analysis(saved, entry, Pages(saved.lang, templates), docs / entry.slug, with_data)
     return entry

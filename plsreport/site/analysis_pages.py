@@ -7,27 +7,27 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from plsreport.bundle.csv_files import write_for_spreadsheets
-from plsreport.bundle.manifest import about_bundle
-from plsreport.catalogue import SHEETS
+from plsreport.bundle.files.csv_files import write_for_spreadsheets
+from plsreport.bundle.files.manifest import about_bundle
+from plsreport.bundle.packing import pack_saved
+from plsreport.bundle.verify.saved_bundle import SavedBundle
 from plsreport.figures import Order, save_figures
-from plsreport.packing import pack_case
 from plsreport.report.document import compose
-from plsreport.report.html import body_html, printed_size, with_provenance
+from plsreport.report.formats.html import body_html, printed_size, with_provenance
 from plsreport.report.marks import without_claim_marks
-from plsreport.sheets import Sheets
+from plsreport.sheets.catalogue import SHEETS
+from plsreport.sheets.collection import Sheets
 from plsreport.site.entry import Entry
 from plsreport.site.pages import Pages
 from plsreport.spec import Spec
-from plsreport.verification.case import Case
 
 DPI = 170
 SHOWN_ROWS, SHOWN_COLUMNS = 30, 14
 
 
-def write_analysis(case: Case, entry: Entry, pages: Pages, folder: Path, with_data: bool) -> None:
-    spec = replace(case.spec, lang=case.lang, templates=pages.templates, dpi=DPI, figure_format=())
-    sheets = Sheets(case.migrated_sheets).worded(pages.words, spec.chapter)
+def write_analysis(saved: SavedBundle, entry: Entry, pages: Pages, folder: Path, with_data: bool) -> None:
+    spec = replace(saved.spec, lang=saved.lang, templates=pages.templates, dpi=DPI, figure_format=())
+    sheets = Sheets(saved.migrated_sheets).worded(pages.words, spec.chapter)
     sheets = sheets if with_data else sheets.for_the_public(pages.words, spec.chapter)
     # Formula_Check holds spreadsheet formulas, which mean nothing outside the workbook.
     listed = [name for name in sheets if (with_data or not SHEETS[name].per_sample) and name != "Formula_Check"]
@@ -37,9 +37,9 @@ def write_analysis(case: Case, entry: Entry, pages: Pages, folder: Path, with_da
         with (folder / "sheets" / f"{name}.csv").open("wb") as file:
             write_for_spreadsheets(sheets[name], file)
     if with_data:
-        pack_case(case, folder / "bundle.zip", overwrite=False)
+        pack_saved(saved, folder / "bundle.zip", overwrite=False)
 
-    manifest = case.archive.manifest
+    manifest = saved.archive.manifest
     about = about_bundle(manifest.files, manifest.provenance)
     title, sections = _report(sheets, spec, about, pages, folder)
     shared = {"entry": entry, "title": title, "with_data": with_data}
@@ -59,7 +59,7 @@ def write_analysis(case: Case, entry: Entry, pages: Pages, folder: Path, with_da
         for name in listed
     ]
     pages.write("sheets.md", folder / "sheets.md", tables=tables, **shared)
-    options = {name: value for name, value in case.spec.portable().items() if name not in ("x", "test_rows")}
+    options = {name: value for name, value in saved.spec.portable().items() if name not in ("x", "test_rows")}
     pages.write("reproduce.md", folder / "reproduce.md", options=options, manifest=manifest, **about, **shared)
 
 

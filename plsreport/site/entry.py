@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from plsreport.bundle.manifest import ORIGINALS
-from plsreport.sheets import Sheets
-from plsreport.verification.case import Case
-from plsreport.verification.outcome import Verification
+from plsreport.bundle.files.manifest import ORIGINALS
+from plsreport.bundle.verify.outcome import Verification
+from plsreport.bundle.verify.saved_bundle import SavedBundle
+from plsreport.sheets.collection import Sheets
 
 _RESERVED = ("assets", "search", "index", "formulas", "comparisons", "site")
 
@@ -33,18 +33,18 @@ class Entry:
     has_original: bool
 
     @classmethod
-    def of(cls, case: Case, verified: Verification, taken: set[str]) -> Entry:
-        (dataset, design), sheets = case.inputs, case.migrated_sheets
+    def of(cls, saved: SavedBundle, verified: Verification, taken: set[str]) -> Entry:
+        (dataset, design), sheets = saved.inputs, saved.migrated_sheets
         parameters = Sheets(sheets).parameters
         responses = dataset.roles.responses
-        name = case.archive.path.name.removesuffix(".zip")
+        name = saved.archive.path.name.removesuffix(".zip")
         if re.fullmatch(r"pls_\d{8}_\d{6}(_\d+)?", name):  # which tells a visitor nothing
             name = f"{dataset.name}-{responses[0]}"
         folds = sorted(design.train[fold].tolist() for fold in design.folds)
         return cls(
             _free_slug(name, taken),
-            case.lang,
-            case.spec.title,
+            saved.lang,
+            saved.spec.title,
             responses,
             parameters,
             {(row["response"], row["set"]): row for row in sheets["Evaluation"].to_dict("records")},
@@ -52,7 +52,7 @@ class Entry:
             _hash(np.array([len(fold), *fold]) for fold in folds) if folds else None,
             _hash([design.test]) if len(design.test) else None,
             {layer.name: layer.checked for layer in verified.layers},
-            any(name.startswith(f"{ORIGINALS}/") for name in case.archive.manifest.contents),
+            any(name.startswith(f"{ORIGINALS}/") for name in saved.archive.manifest.contents),
         )
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from markupsafe import Markup
 
-from plsreport.number_formats import format_number
-from plsreport.report.html import mathml
-from plsreport.templating import blaming_templates, environment
-from plsreport.words import FILES, Words
+from plsreport.report.formats.html import mathml
+from plsreport.wording.number_formats import format_number
+from plsreport.wording.templating import blaming_templates, environment
+from plsreport.wording.words import FILES, Words
 
 # MkDocs themes print a title as HTML, so it gets look-alikes of the signs that HTML would act on.
 _LOOK_ALIKES = str.maketrans("<>&\"'", "‹›＆”’")

@@ -4,11 +4,11 @@ import json
 import subprocess
 from pathlib import Path
 
-from plsreport.bundle.aside import HIDDEN, folders_of, move, remove_empty
-from plsreport.bundle.checksums import files_under, hashes_under, sha256_of
-from plsreport.bundle.destination import CLUTTER
+from plsreport.bundle.files.checksums import files_under, hashes_under, sha256_of
+from plsreport.bundle.files.destination import CLUTTER
+from plsreport.bundle.files.staging_folder import HIDDEN, folders_of, move, remove_empty
+from plsreport.bundle.interpreter import PYTHON, child_environment
 from plsreport.errors import InputError
-from plsreport.interpreter import PYTHON, child_environment
 
 LEDGER = "generated.json"  # the hash of each file as we wrote it
 

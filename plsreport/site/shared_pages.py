@@ -3,10 +3,10 @@
 import shutil
 from pathlib import Path
 
-from plsreport.formulas import FORMULAS
+from plsreport.sheets.formulas import FORMULAS
 from plsreport.site.entry import Entry, comparable
 from plsreport.site.pages import Pages
-from plsreport.templating import template_file
+from plsreport.wording.templating import template_file
 
 ASSETS = (
     *(f"site/assets/{name}" for name in ("site.css", "sort.js", "iframe-worker.js", "iframe-worker.LICENSE.txt")),

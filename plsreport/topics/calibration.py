@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from plsreport.calc.spectroscopy import calibration_figures
+from plsreport.calc.statistics.spectroscopy import calibration_figures
 from plsreport.calc.study import Study
 
 

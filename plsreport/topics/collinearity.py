@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from plsreport.calc.arrays import Array, Rows
-from plsreport.calc.correlation import correlations
-from plsreport.calc.engine import Engine
-from plsreport.calc.least_squares import LeastSquares, NoUniqueSolution, cross_validated, variance_inflation
-from plsreport.calc.scaling import fill_gaps
+from plsreport.calc.fast.engine import Engine
+from plsreport.calc.learning.least_squares import LeastSquares, NoUniqueSolution, cross_validated, variance_inflation
+from plsreport.calc.learning.scaling import fill_gaps
+from plsreport.calc.statistics.correlation import correlations
 from plsreport.calc.study import Study
-from plsreport.categories import Categories, source_columns
-from plsreport.sheets import Frames
+from plsreport.intake.columns.categories import Categories, source_columns
+from plsreport.sheets.collection import Frames
 from plsreport.topics.model import by_component, terms_sheet
 from plsreport.topics.performance import evaluation_rows
 

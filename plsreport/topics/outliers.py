@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from plsreport.calc.outliers import distances, flags, new_t2_limit, q_limit, training_t2_limit
+from plsreport.calc.statistics.outliers import distances, flags, new_t2_limit, q_limit, training_t2_limit
 from plsreport.calc.study import Study
 
 

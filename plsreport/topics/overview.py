@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from plsreport.calc.arrays import Rows
-from plsreport.calc.intervals import CONFIDENCE
-from plsreport.calc.nipals import MAX_ITERATIONS, TOLERANCE
-from plsreport.calc.outliers import training_t2_limit
+from plsreport.calc.learning.nipals import MAX_ITERATIONS, TOLERANCE
+from plsreport.calc.statistics.intervals import CONFIDENCE
+from plsreport.calc.statistics.outliers import training_t2_limit
 from plsreport.calc.study import Study
-from plsreport.importance import is_important
 from plsreport.intake.dataset import Dataset
+from plsreport.sheets.importance import is_important
 from plsreport.spec import Spec
 
 # The headline is the first of these that the run has.

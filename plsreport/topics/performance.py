@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from plsreport.calc.arrays import Array
-from plsreport.calc.metrics import adjusted_r2, evaluate
+from plsreport.calc.learning.validation import CrossValidation
+from plsreport.calc.statistics.metrics import adjusted_r2, evaluate
 from plsreport.calc.study import Study
-from plsreport.calc.validation import CrossValidation
 
 
 def performance_sheets(study: Study) -> dict[str, pd.DataFrame]:

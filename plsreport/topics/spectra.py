@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from plsreport.calc.arrays import Array
-from plsreport.calc.preprocessing import DETREND_DEGREE
-from plsreport.calc.scaling import fill_gaps
-from plsreport.calc.spectroscopy import important_bands, selectivity_ratios
+from plsreport.calc.learning.pretreatment import DETREND_DEGREE
+from plsreport.calc.learning.scaling import fill_gaps
+from plsreport.calc.statistics.spectroscopy import important_bands, selectivity_ratios
 from plsreport.calc.study import Predictors, Study
-from plsreport.intake.axis import Axis
+from plsreport.intake.columns.axis import Axis
 from plsreport.intake.dataset import Dataset
-from plsreport.sheets import Frames
+from plsreport.sheets.collection import Frames
 from plsreport.topics.model import by_component, by_response
 
 SHOWN_SPECTRA, SHOWN_POINTS = 12, 1000

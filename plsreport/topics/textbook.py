@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from plsreport.calc.arrays import Rows
-from plsreport.calc.engine import Engine
-from plsreport.calc.folds import rows_by_label
+from plsreport.calc.fast.engine import Engine
+from plsreport.calc.learning.splitting import rows_by_label
+from plsreport.calc.learning.textbook import Q2_LIMIT, explanatory_power, inner_relation, is_kept, textbook_steps
 from plsreport.calc.study import Study
-from plsreport.calc.textbook import Q2_LIMIT, explanatory_power, inner_relation, is_kept, textbook_steps
-from plsreport.progress import stage
-from plsreport.sheets import Frames
+from plsreport.sheets.collection import Frames
 from plsreport.topics.model import by_component
+from plsreport.wording.progress import stage
 
 # Q²_h leaves out every row in turn. Unless it chose the count, it is skipped above this many products a component.
 MOST_WORK = 300_000_000

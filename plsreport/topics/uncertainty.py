@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from plsreport.calc.intervals import Interval, t_quantile
+from plsreport.calc.statistics.intervals import Interval, t_quantile
 from plsreport.calc.study import Study
 from plsreport.topics.model import by_response
 

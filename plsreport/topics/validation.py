@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from plsreport.calc.results import Nested, PermutationTest
+from plsreport.calc.learning.results import Nested, PermutationTest
 from plsreport.calc.study import Study
 from plsreport.topics.performance import evaluation_rows
 

@@ -10,16 +10,16 @@ from flask.typing import ResponseReturnValue as Reply
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
-from plsreport.demo import DEMO_DATA, DEMO_OPTIONS
+from plsreport.analysis.demo import DEMO_DATA, DEMO_OPTIONS
+from plsreport.bundle.verify.layers import verify
 from plsreport.errors import InputError
-from plsreport.templating import BUILT_IN
-from plsreport.verification import verify
 from plsreport.web import view
 from plsreport.web.choices import SETTINGS, Choices
 from plsreport.web.jobs import Job, Jobs
 from plsreport.web.runs import DOWNLOADS, Runs
 from plsreport.web.uploads import MOST_BYTES, Uploads
-from plsreport.words import FALLBACK, languages
+from plsreport.wording.templating import BUILT_IN
+from plsreport.wording.words import FALLBACK, languages
 
 _OWN_ONLY = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 # A report may have been put in the folder by someone else, so it runs nothing and has no access to this page.

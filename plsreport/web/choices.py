@@ -9,8 +9,8 @@ from urllib.parse import unquote
 import pandas as pd
 from werkzeug.datastructures import FileStorage, MultiDict
 
+from plsreport.analysis.inspection import Inspection
 from plsreport.errors import InputError
-from plsreport.inspection import Inspection
 from plsreport.spec import OPTIONS, Spec, options_in
 from plsreport.web.uploads import Upload, Uploads
 

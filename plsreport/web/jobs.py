@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from plsreport.analysis.analyzing import analyze
 from plsreport.errors import InputError, errors_in
-from plsreport.pipeline import analyze
-from plsreport.progress import listening, stage
 from plsreport.web.choices import Choices
 from plsreport.web.runs import Runs
+from plsreport.wording.progress import listening, stage
 
 
 class _Cancelled(BaseException):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import IO, Any
 
-from plsreport.inspection import Inspection, inspect
+from plsreport.analysis.inspection import Inspection, inspect
 
 MOST_BYTES = 1_000_000_000
 

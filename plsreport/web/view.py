@@ -8,16 +8,16 @@ from urllib.parse import quote
 
 from jinja2 import Environment
 
-from plsreport.converters import require_converters
 from plsreport.errors import InputError, flag_of
+from plsreport.report.formats.converters import require_converters
 from plsreport.spec import OPTIONS, Spec, options_in
-from plsreport.spelling import as_command, as_python
-from plsreport.templating import environment
 from plsreport.web.choices import COLUMN_SETTINGS, FILES, NOT_OFFERED, Choices, possible_responses, proposed_predictors
 from plsreport.web.runs import DOWNLOADS, Runs
 from plsreport.web.uploads import MOST_BYTES
-from plsreport.words import FILES as WORD_FILES
-from plsreport.words import Words, languages
+from plsreport.wording.commands import as_command, as_python
+from plsreport.wording.templating import environment
+from plsreport.wording.words import FILES as WORD_FILES
+from plsreport.wording.words import Words, languages
 
 SECTIONS = {
     section: [name for name in options_in(*groups) if name not in ("y", "x", "exclude", "id", *NOT_OFFERED)]  # type: ignore[arg-type]

@@ -7,7 +7,7 @@ import pandas as pd
 from plsreport.calc.arrays import Rows
 from plsreport.calc.study import Design, Study
 from plsreport.intake.dataset import Dataset
-from plsreport.sheets import Sheets
+from plsreport.sheets.collection import Sheets
 from plsreport.topics.checks.columns import column_checks
 from plsreport.topics.checks.finding import Finding
 from plsreport.topics.checks.model import model_checks

@@ -6,11 +6,11 @@ import numpy as np
 from scipy import special
 
 from plsreport.calc.arrays import Array
-from plsreport.calc.correlation import correlations
+from plsreport.calc.statistics.correlation import correlations
 from plsreport.calc.study import Design, take_rows
+from plsreport.intake.columns.names import is_id_name
+from plsreport.intake.columns.roles import BLOCK_AT_LEAST, is_spectrum, unit_in_header
 from plsreport.intake.dataset import Dataset
-from plsreport.intake.names import is_id_name
-from plsreport.intake.roles import BLOCK_AT_LEAST, is_spectrum, unit_in_header
 from plsreport.topics.checks.finding import WARN_BELOW, Finding, listed, status, worst
 
 HIGH_CORRELATION = 0.99

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from plsreport.calc.arrays import Array, Rows
-from plsreport.calc.diagnostics import Measure, curvature, fanning, influence, serial_correlation, skewness
+from plsreport.calc.statistics.diagnostics import Measure, curvature, fanning, influence, serial_correlation, skewness
 from plsreport.calc.study import Study
 from plsreport.topics.checks.columns import CLASSES_UP_TO
 from plsreport.topics.checks.finding import NOTE_BELOW, WARN_BELOW, Finding, listed, status, worst

@@ -1,0 +1,1 @@
+"""Running an analysis, and using a finished or saved one."""

@@ -1,0 +1,1 @@
+"""Reading and writing a bundle's files, whole or not at all."""

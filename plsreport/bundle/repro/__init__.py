@@ -1,0 +1,1 @@
+"""The script that reproduces an analysis without plsreport."""

@@ -1,0 +1,1 @@
+"""Checking a saved bundle, layer by layer."""

@@ -1,0 +1,1 @@
+"""Faster ways to run the learners that they are known to compute exactly."""

@@ -1,0 +1,1 @@
+"""Steps, models, searches and resampling, done the plain way."""

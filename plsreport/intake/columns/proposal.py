@@ -1,0 +1,71 @@
+"""A role for every column of a table that nobody has said anything about yet."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from plsreport.errors import InputError
+from plsreport.intake.columns.names import ColumnFinder, fold
+from plsreport.intake.columns.roles import BLOCK_AT_LEAST, assign_roles, column_blocks, looks_like_id, not_a_measurement
+from plsreport.intake.tables.table import Table
+from plsreport.spec import Spec
+
+_RESPONSE_NAME = re.compile(r"y_?\d*|target|response|outcome|因变量.*")
+
+
+@dataclass(frozen=True)
+class Proposal:
+    spec: Spec  # the given options, and the guesses
+    roles: list[str]  # response, predictor, id, group, test, or the reason for leaving the column out
+    block_of: dict[int, int]  # for the columns of a spectrum or another long series
+    errors: list[InputError]
+
+
+def propose(table: Table, spec: Spec) -> Proposal:
+    roles = [not_a_measurement(table, j) or "predictor" for j in range(len(table.names))]
+    roles[0] = "id" if looks_like_id(table) else roles[0]
+    numeric = [j for j, role in enumerate(roles) if role == "predictor"]
+    block_of = {j: number for number, block in enumerate(column_blocks(table, numeric)) for j in block}
+    if not spec.y:
+        spec = replace(spec, y=_likely_responses(table, spec, numeric, block_of))
+    if not spec.y:
+        return Proposal(spec, roles, block_of, [])
+    try:
+        columns, notes = assign_roles(table, spec)
+    except InputError as error:
+        if error.key == "block_or_survey":
+            return replace(propose(table, replace(spec, x=(error.arguments["block"],))), errors=[error])
+        if error.key == "unknown_column":
+            raise
+        return Proposal(spec, roles, block_of, [error])
+    reasons = {note.column: note.step.removeprefix("left_out_") for note in notes}
+    assigned = dict.fromkeys(columns.predictors, "predictor") | dict.fromkeys(columns.responses, "response")
+    others = {columns.test: "test", columns.group: "group", columns.id: "id"}
+    roles = [assigned.get(j) or others.get(j) or reasons[table.label(j)] for j in range(len(roles))]
+    return Proposal(spec, roles, block_of, [])
+
+
+def looks_transposed(table: Table) -> bool:
+    """Whether wavelengths run down the first column, beside curves as smooth as spectra and nothing else."""
+    numbers = table.cells.numbers[:2000, :50]
+    if len(table) < BLOCK_AT_LEAST or numbers.shape[1] < 4 or set(table.kinds) != {"number"} or looks_like_id(table):
+        return False
+    axis, curves = numbers[:, 0], numbers[:, 1:]
+    if not np.isfinite(numbers).all() or not ((np.diff(axis) > 0).all() or (np.diff(axis) < 0).all()):
+        return False
+    # Samples share a scale, which a year's GDP and its interest rate do not.
+    is_alike = np.median(curves.std(axis=1)) < np.median(curves.std(axis=0))
+    return bool(is_alike and (np.diff(curves, axis=0).var(axis=0) < 0.2 * curves.var(axis=0)).all())
+
+
+def _likely_responses(table: Table, spec: Spec, numeric: list[int], block_of: dict[int, int]) -> tuple[str, ...]:
+    """Those named as responses are, or else those beside a spectrum, or else the last."""
+    finder = ColumnFinder(table)
+    spoken_for = finder.many([*spec.x, *spec.exclude, *filter(None, [spec.id, spec.group])], "x")
+    free = [table.names[j] for j in numeric if j not in block_of and j not in spoken_for]
+    named = [name for name in free if _RESPONSE_NAME.fullmatch(fold(name))]
+    if 0 < len(named) < len(numeric):
+        return tuple(named)
+    # A short spectrum is not taken alone, so any value beside it that is no response would be a predictor.
+    return tuple(free[-1:] if not block_of else free if len(block_of) < BLOCK_AT_LEAST else free[:1])

@@ -1,0 +1,1 @@
+"""Files, DataFrames and arrays in, cells out."""

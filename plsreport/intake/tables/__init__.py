@@ -1,0 +1,1 @@
+"""Cells in, a Table with a header out."""

@@ -1,0 +1,1 @@
+"""The named tables of an analysis, and the types that declare them."""

@@ -1,0 +1,1 @@
+"""Languages, messages and number formats."""
