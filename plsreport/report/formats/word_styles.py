@@ -10,6 +10,7 @@ from docx.shared import Mm
 
 from plsreport.errors import InputError
 from plsreport.report.formats.pandoc import run_pandoc
+from plsreport.report.formats.word_template import emptied_template
 from plsreport.spec import Spec
 from plsreport.wording.templating import blaming_templates, environment
 from plsreport.wording.words import Words
@@ -24,7 +25,7 @@ def reference_document(spec: Spec, words: Words) -> Document:
         text = template.render(lang=words("report.html_lang"))
     try:
         ours = parse_xml(text)
-        document = docx.Document(str(spec.reference_docx)) if spec.reference_docx else _blank_a4()
+        document = emptied_template(spec.reference_docx) if spec.reference_docx else _blank_a4()
     except (SyntaxError, KeyError, ValueError) as error:
         raise InputError("not_converted", program="python-docx", reason=error) from error
     styles = document.styles.element
