@@ -27,6 +27,7 @@ _HOMES = {
     "pack": "bundle.packing",
     "verify": "bundle.verify.layers",
 }
+InputError.wording = lambda error: import_module("plsreport.wording.words").error_message(error)
 
 
 def __getattr__(name: str) -> Any:

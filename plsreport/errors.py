@@ -1,9 +1,9 @@
 """The one error that users see: a message key and its arguments, worded in their language when shown."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, ClassVar
 
 
 class InputError(ValueError):
@@ -11,6 +11,9 @@ class InputError(ValueError):
 
     `key` names the message in `templates/<lang>/errors.toml`; `option` is the option to blame, if there is one.
     """
+
+    # Wording raises this error too, and so lies above this module. The package's `__init__` supplies it.
+    wording: ClassVar[Callable[[InputError], str]]
 
     def __init__(self, key: str, /, option: str | None = None, **arguments: Any) -> None:
         super().__init__(key)
@@ -20,10 +23,7 @@ class InputError(ValueError):
         self.lang = "en"
 
     def __str__(self) -> str:
-        from plsreport.wording.words import error_message  # words raises InputError too
-
-        flag = flag_of(self.option or "")
-        return error_message(self.lang, self.key, {"option": self.option, "flag": flag, **self.arguments})
+        return type(self).wording(self)
 
 
 class NotVerified(InputError):

@@ -8,7 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, Template
 
-from plsreport.errors import InputError
+from plsreport.errors import InputError, flag_of
 from plsreport.wording.templating import BUILT_IN, compiled, environment, template_folders
 
 FALLBACK = "en"
@@ -71,8 +71,10 @@ def languages(templates: Path | None = None) -> list[str]:
     return sorted({path.parent.name for folder in template_folders(templates) for path in folder.glob("*/words.toml")})
 
 
-def error_message(lang: str, key: str, arguments: Mapping[str, Any]) -> str:
-    return _errors(lang if (BUILT_IN / lang / "errors.toml").is_file() else FALLBACK)(key, **arguments)
+def error_message(error: InputError) -> str:
+    """The cause, the place and the remedy, in the error's language if we have it."""
+    words = _errors(error.lang if (BUILT_IN / error.lang / "errors.toml").is_file() else FALLBACK)
+    return words(error.key, **{"option": error.option, "flag": flag_of(error.option or ""), **error.arguments})
 
 
 @cache

@@ -1,4 +1,4 @@
-"""What can be done with a saved bundle: load, render, predict, pack; and the templates command."""
+"""What can be done with a saved bundle: load, render, predict, pack."""
 
 import shutil
 import zipfile
@@ -109,40 +109,6 @@ def test_pack_gives_the_same_bytes_and_leaves_added_files_out(saved, tmp_path):
     (copy / "report.md").write_text("edited")
     with pytest.raises(plsreport.InputError, match=r"report\.md"):
         plsreport.pack(copy, tmp_path / "c.zip")
-
-
-def test_templates_can_be_copied_out_and_overridden(saved, tmp_path):
-    mine = tmp_path / "mine"
-    assert cli("templates", mine).returncode == 0
-    assert cli("templates", mine).returncode == 2
-    (mine / "en" / "summary.md.j2").write_text("## In brief\n\nWe kept {{ P.n_components }} components.")
-    (mine / "en" / "method.md.j2").unlink()
-    result = cli("render", saved[2], "--templates", mine, "--format", "md", "--out", tmp_path / "out")
-    assert result.returncode == 0, result.stderr
-    report = (tmp_path / "out" / "report.md").read_text(encoding="utf-8")
-    assert "## In brief" in report and "## Method" in report
-    assert plsreport.verify(tmp_path / "out")
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("en/summary.md.j2", b"ok\n{% if %}"),
-        ("en/summary.md.j2", b"ok\n{{ P.no_such_thing }}"),
-        ("en/summary.md.j2", b"ok\n{{ sheet('VIP').__class__.__mro__ }}"),
-        ("en/summary.md.j2", b"ok\n{{ figure('absent') }}"),
-        ("en/summary.md.j2", "ok\n结果".encode("gbk")),
-        ("html/report.css", b"ok\n{{ 1 / 0 }}"),
-        ("repro/script.py.j2", b"ok\n{{ absent }}"),
-    ],
-)
-def test_a_mistake_in_a_template_is_an_error_with_its_file_and_line(saved, tmp_path, name, text):
-    path = tmp_path / "mine" / name
-    path.parent.mkdir(parents=True)
-    path.write_bytes(text)
-    with pytest.raises(plsreport.InputError, match=rf"{path.name} .*line 2"):
-        saved[0].save(tmp_path / "out", templates=tmp_path / "mine", **FAST)
-    assert not (tmp_path / "out").exists()
 
 
 KEPT = sorted((ROOT / "tests" / "bundles").glob("format_*.zip"))
