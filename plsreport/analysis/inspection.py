@@ -15,8 +15,9 @@ from plsreport.analysis.summary import how_read, lonely_rows
 from plsreport.errors import InputError, errors_in
 from plsreport.intake import dataset_of, read_data
 from plsreport.intake.columns.matrices import faults
-from plsreport.intake.columns.proposal import Proposal, looks_transposed, propose
-from plsreport.intake.columns.roles import BLOCK_AT_LEAST
+from plsreport.intake.columns.proposal import Proposal, propose
+from plsreport.intake.columns.spectrum import looks_transposed
+from plsreport.intake.tables.ids import holds_id_numbers
 from plsreport.intake.tables.numerals import Kind
 from plsreport.intake.tables.summary_rows import refuse_summary_rows
 from plsreport.intake.tables.table import Table
@@ -39,6 +40,7 @@ class Inspection:
     text: str
     cell_problems: list[str]  # those that hold whatever the response is
     unnamed: set[str]  # the labels of the columns that have no header
+    id_numbers: set[str]  # the columns that `x` takes only by their own names
     rows: int
     preview: pd.DataFrame  # the first cells, as text
     how_read: str
@@ -87,11 +89,12 @@ def inspect(data: Any, **options: Any) -> Inspection:
         text="\n".join(lines),
         cell_problems=[*lonely, *_worded(faulty, words)],
         unnamed={table.label(j) for j, name in enumerate(table.names) if not name},
+        id_numbers={name for j, name in enumerate(table.names) if holds_id_numbers(table, j)},
         rows=len(table),
         preview=_preview(table),
         how_read=read,
         sheets=sheets,
-        has_spectrum=len(proposal.block_of) >= BLOCK_AT_LEAST,
+        has_spectrum=proposal.has_spectrum,
     )
 
 

@@ -10,17 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from plsreport.intake.columns.categories import Categories, category_key, with_indicators
-
-
-@dataclass(frozen=True)
-class Note:
-    """One thing that was decided while reading. It becomes a row of Preprocess_Info."""
-
-    step: str
-    column: str | None = None
-    sample: str | None = None
-    count: int | None = None
-    setting: str | None = None  # such as the encoding or the sheet
+from plsreport.intake.tables.table import Note
 
 
 @dataclass(frozen=True)

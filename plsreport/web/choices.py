@@ -67,7 +67,8 @@ class Choices:
         if wanted <= proposed and "x" not in seen.options:
             columns = {"exclude": tuple(_as_ranges(names, proposed - wanted))}
         else:
-            columns = {"x": tuple(_as_ranges(names, wanted))}
+            ranges = tuple(_as_ranges(names, wanted))
+            columns = {"x": (*ranges, *sorted(wanted & seen.id_numbers - set(ranges)))}
         if spec.id is None:  # or the column that the user has declined as the id would be guessed again
             declined = [
                 name for name in names if role_of[name] == "id" and name not in {*wanted, *seen.unnamed, spec.group}

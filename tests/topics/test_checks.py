@@ -50,7 +50,7 @@ FAULTS = {
     "groups_across_split": (split(sound().assign(farm=np.arange(80) // 8), LAST), {"group": "farm", **GIVEN}),
     "rows_lost": (changed(sound(), slice(0, 9), "x1", lambda _: np.nan), {}),
     "high_correlation": (sound().assign(z=lambda t: t["y1"] + 0.1 * np.sin(np.arange(80))), {}),
-    "label_as_predictor": (sound().assign(sample_id=np.arange(80) + 100), {}),
+    "label_as_predictor": (sound().assign(sample_id=np.arange(80) + 100), {"x": "*,sample_id"}),
     "few_values": (sound().assign(y1=lambda t: (t["y1"] > 50) * 1), {}),
     "test_range": (split(sound().sort_values("y1", ignore_index=True), LAST), GIVEN),
     "test_predictor_range": (split(changed(sound(), LAST, "x2", lambda x: x + 500), LAST), GIVEN),

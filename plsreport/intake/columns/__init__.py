@@ -1,1 +1,1 @@
-"""The columns of a Table: their roles, the ids, the spectral axis, and joins."""
+"""The columns of a Table: their roles, the spectral axis, and joins."""

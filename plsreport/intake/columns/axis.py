@@ -1,4 +1,4 @@
-"""Whether the predictors are a spectrum, where each stands on its axis, and where the axis has gaps."""
+"""Where each predictor of a spectrum stands on its axis, and where the axis has gaps."""
 
 import re
 from collections import Counter
@@ -7,12 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from plsreport.errors import InputError
-from plsreport.intake.columns.names import are_years, axis_place, fold
-from plsreport.intake.columns.roles import BLOCK_AT_LEAST, SHORT_BLOCK
+from plsreport.intake.columns.spectrum import SHORT, axis_place, is_spectrum
 from plsreport.intake.dataset import Dataset
+from plsreport.intake.tables.spelling import fold
 from plsreport.spec import Spec
 
-SMOOTH_ABOVE = 0.95  # the median correlation of neighbouring columns
 _NUMBERED = re.compile(r"(\D+?)[ _.]?(\d+(?:\.\d+)?)[ _]?(\D*)")
 
 
@@ -26,7 +25,7 @@ class Axis:
 def find_axis(dataset: Dataset, spec: Spec) -> Axis | None:
     """`preprocess` or `axis_unit` declares a spectrum. Else the headers or the columns must show it."""
     names = dataset.variables
-    if len(names) < SHORT_BLOCK and not (spec.preprocess or spec.axis_unit):
+    if len(names) < SHORT and not (spec.preprocess or spec.axis_unit):
         return None
     places = [_place(name) for name in names]
     families = [family for family, _ in places]
@@ -39,12 +38,12 @@ def find_axis(dataset: Dataset, spec: Spec) -> Axis | None:
         if spec.axis_unit:
             raise InputError("no_axis", "axis_unit")
         axis = Axis("channel", np.arange(1.0, len(names) + 1), np.ones(len(names), dtype=np.intp))
-        return _fit_for(axis, names, spec) if spec.preprocess else None
+        return _long_enough(axis, names, spec) if spec.preprocess else None
     unit = (spec.axis_unit or "channel") if usual.startswith("#") else usual or spec.axis_unit or "number"
     axis = Axis(unit, positions, _segments(positions))
     if spec.preprocess or spec.axis_unit:
-        return _fit_for(axis, names, spec)
-    return axis if _looks_like_spectrum(axis, dataset) else None
+        return _long_enough(axis, names, spec)
+    return axis if is_spectrum(unit, positions, axis.segments[-1], dataset.x) else None
 
 
 def _place(name: str) -> tuple[str | None, float]:
@@ -66,27 +65,8 @@ def _segments(positions: np.ndarray) -> np.ndarray:
     return np.r_[1, 1 + np.cumsum(is_gap)]
 
 
-def _looks_like_spectrum(axis: Axis, dataset: Dataset) -> bool:
-    p, positions = len(axis.positions), axis.positions
-    if axis.segments[-1] > p / 5:
-        return False
-    if axis.unit not in ("number", "channel"):
-        return True
-    if are_years(positions):
-        return False
-    if axis.unit == "number" and p >= BLOCK_AT_LEAST and positions.min() > 2:
-        return True
-    rows = dataset.x[:: len(dataset.x) // 200 + 1]
-    rows = rows[~np.isnan(rows).any(axis=1)]
-    if p < 2 * SHORT_BLOCK or len(rows) < 5:
-        return False
-    rows = rows - rows.mean(axis=0)
-    rows /= np.linalg.norm(rows, axis=0) + 1e-300
-    return bool(np.median(np.einsum("ij,ij->j", rows[:, 1:], rows[:, :-1])) > SMOOTH_ABOVE)
-
-
-def _fit_for(axis: Axis, names: list[str], spec: Spec) -> Axis:
-    """Each step needs enough points: a filter in every stretch, and the others in all."""
+def _long_enough(axis: Axis, names: list[str], spec: Spec) -> Axis:
+    """The axis, if each step has enough points: a filter in every stretch, and the others in all."""
     sizes = np.bincount(axis.segments)[1:]
     for step in spec.preprocess:
         needed = int(step.split(":")[1]) if ":" in step else 4 if step == "detrend" else 3

@@ -8,11 +8,13 @@ import numpy as np
 from plsreport.errors import InputError
 from plsreport.intake.columns.categories import category_key
 from plsreport.intake.columns.matrices import numeric_block
-from plsreport.intake.columns.names import ColumnFinder, fold
-from plsreport.intake.columns.roles import looks_like_id, split_test_rows
+from plsreport.intake.columns.names import ColumnFinder
+from plsreport.intake.columns.roles import split_test_rows
 from plsreport.intake.columns.sample_labels import sample_labels
-from plsreport.intake.dataset import Dataset, Note, RoleColumns, Roles, safe_name, unused_name
-from plsreport.intake.tables.table import Table
+from plsreport.intake.dataset import Dataset, RoleColumns, Roles, safe_name, unused_name
+from plsreport.intake.tables.ids import starts_with_ids
+from plsreport.intake.tables.spelling import fold
+from plsreport.intake.tables.table import Note, Table
 from plsreport.spec import Spec
 
 MOST_CATEGORIES = 200
@@ -54,7 +56,7 @@ def extract_new_rows(
     """The sample labels, the numeric predictors and the text predictors of rows that a model will meet."""
     finder = ColumnFinder(table)
     found = dict(zip(predictors, finder.required(predictors, None), strict=True))
-    id_column = 0 if 0 not in found.values() and looks_like_id(table) else None
+    id_column = 0 if 0 not in found.values() and starts_with_ids(table) else None
     if id_name and finder.has(id_name):
         id_column = finder.one(id_name, None)
     samples = sample_labels(None if id_column is None else table.texts(id_column), len(table))

@@ -9,11 +9,12 @@ import numpy as np
 from plsreport.errors import InputError
 from plsreport.intake.columns.join_keys import Keys, find_keys, loosely, refuse_other_order
 from plsreport.intake.columns.matrices import numeric_block
-from plsreport.intake.columns.names import ColumnFinder, fold
-from plsreport.intake.columns.roles import looks_like_id, not_a_measurement, split_test_rows
-from plsreport.intake.dataset import Note
+from plsreport.intake.columns.names import ColumnFinder
+from plsreport.intake.columns.roles import not_a_measurement, split_test_rows
 from plsreport.intake.tables.cells import Cells
-from plsreport.intake.tables.table import Table
+from plsreport.intake.tables.ids import starts_with_ids
+from plsreport.intake.tables.spelling import fold
+from plsreport.intake.tables.table import Note, Table
 from plsreport.spec import Spec
 
 
@@ -22,7 +23,7 @@ def joined(x: Table, y: Table, spec: Spec) -> tuple[Table, Spec]:
     in_x, in_y = ColumnFinder(x), ColumnFinder(y)
     responses = in_y.many(spec.y, "y")
     if spec.y == ("*",):  # every measurement in it
-        responses = [j for j in responses[looks_like_id(y) :] if not not_a_measurement(y, j)]
+        responses = [j for j in responses[starts_with_ids(y) :] if not not_a_measurement(y, j)]
     if not responses:
         raise InputError("no_response", option="y", names=y.names)
     numeric_block(y, responses, "y")  # now, while a message can still point into its file
@@ -77,7 +78,7 @@ def _partners(x: Table, y: Table, keys: Keys | None, spec: Spec) -> tuple[np.nda
         raise InputError("join_none", origin=x.origin, other=y.origin, ours=spelled[0][:3], theirs=spelled[1][:3])
     # Labels that are not the analysis's id may be people's names, and stay out of the bundle.
     is_excluded = bool(spec.exclude) and 0 in ColumnFinder(x).known(*spec.exclude)
-    is_id = spec.id is not None or (keys[0] == 0 and looks_like_id(x) and not is_excluded)
+    is_id = spec.id is not None or (keys[0] == 0 and starts_with_ids(x) and not is_excluded)
     lonely = [
         *_lonely("no_response_row", x, np.flatnonzero(partners < 0), spelled[0] if is_id else None),
         *_lonely("no_predictor_row", y, np.setdiff1d(np.arange(len(y)), partners), spelled[1] if is_id else None),

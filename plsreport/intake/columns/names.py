@@ -1,60 +1,14 @@
 """Find the columns that an option names: by name, by first:last range or by glob."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-import numpy as np
-
 from plsreport.errors import InputError, nearest
+from plsreport.intake.columns.spectrum import axis_place
+from plsreport.intake.tables.spelling import fold as fold
 from plsreport.intake.tables.table import Table
-
-_ID_NAME = re.compile(
-    r"|#|unnamed: 0|(sample|specimen|obs|observation|case|row|record)s?([ _.-]?(id|no|nr|num|number|name|code|#))?\.?"
-    r"|id|no\.?|nr\.?|index|.*[ _.-]id|.*(编号|序号)|(样本|样品|试样)(号|名|名称|id)?"
-)
-_RUN_TOGETHER_ID = re.compile(r".*[^\W\dA-Z_]I[Dd]")  # PatientID, but not Lipid or ACID
-AXIS_HEADER = re.compile(r"(-?\d+(?:[.,]\d+)*(?:e[+-]?\d+)?)[ _]?(nm|μm|um|ppm|cm\^?[-−]1|1/cm)?")
-_WHOLE = re.compile(r"^(\d+)\.0+$")
-
-
-def fold(name: str) -> str:
-    """A name as it is matched: despite letter case, width and stray spaces, and with 900.0 the same as 900."""
-    folded = " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
-    return _WHOLE.sub(r"\1", folded) if folded.endswith("0") and "." in folded else folded
-
-
-def is_id_name(name: str) -> bool:
-    return bool(_ID_NAME.fullmatch(fold(name)))
-
-
-def heads_ids(name: str) -> bool:
-    """For a first column. `is_id_name` cannot grow, since the Checks of saved bundles rest on it."""
-    return is_id_name(name) or bool(_RUN_TOGETHER_ID.fullmatch(name))
-
-
-def axis_place(name: str) -> tuple[str, float] | None:
-    """The unit, or "", and the number of a header such as 1100 nm."""
-    found = AXIS_HEADER.fullmatch(fold(name))
-    if found is None:
-        return None
-    # A comma groups thousands in 1,100 and in 1,100.5. Elsewhere it is the decimal mark.
-    is_grouped = re.fullmatch(r"[1-9]\d?,\d{3}(\.\d+)?", found[1])
-    number = found[1].replace(",", "" if is_grouped else ".")
-    unit = "cm-1" if "cm" in (found[2] or "") else (found[2] or "").replace("μ", "u")
-    return (unit, float(number)) if number.count(".") < 2 else None
-
-
-def are_years(positions: np.ndarray) -> bool:
-    is_modern = len(positions) < 100 and positions.min() >= 1900 and positions.max() <= 2100
-    return bool(is_modern and np.median(np.abs(np.diff(positions))) == 1)
-
-
-def label_form(label: str) -> str:
-    """What the labels of one series share: S7 and S12 are both S0."""
-    return re.sub(r"\d+", "0", label)
 
 
 def asked_names(entries: Iterable[str]) -> set[str]:
@@ -105,13 +59,19 @@ class ColumnFinder:
         is_a_row = table.kinds[0] != "empty" and fold(name) in map(fold, table.texts(0))
         return {"nearest": nearest(name, table.names), "names": table.names, "sheets": sheets, "is_a_row": is_a_row}
 
+    def named_outright(self, entries: Iterable[str]) -> set[int]:
+        """The columns given by their own names or as a range's ends, and not swept in by a glob or between the ends."""
+        names = {name for entry in entries for part in self._parts(entry) for name in (part, *re.split("[:：]", part))}
+        return {index for name in names for index in self._folded.get(fold(name), [])}
+
     def many(self, entries: Iterable[str], option: str) -> list[int]:
-        parts = (part for entry in entries for part in ([entry] if entry in self._exact else self._parts(entry)))
-        found = (index for part in parts for index in self._expand(part, option))
+        found = (index for entry in entries for part in self._parts(entry) for index in self._expand(part, option))
         return list(dict.fromkeys(found))
 
     def _parts(self, entry: str) -> list[str]:
         """Split a list at its commas, except those inside a column's own name."""
+        if entry in self._exact:
+            return [entry]
         pieces, parts = re.split("(?<=[,，])", entry), []
         while pieces:
             joined = ["".join(pieces[:size]) for size in range(1, len(pieces) + 1)]

@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from plsreport.errors import InputError
-from plsreport.intake.columns.names import ColumnFinder, fold
-from plsreport.intake.columns.roles import BLOCK_AT_LEAST, assign_roles, column_blocks, looks_like_id, not_a_measurement
+from plsreport.intake.columns.names import ColumnFinder
+from plsreport.intake.columns.roles import assign_roles, not_a_measurement
+from plsreport.intake.columns.spectrum import LONG, SHORT, numbered_runs, spectral_runs
+from plsreport.intake.tables.ids import starts_with_ids
+from plsreport.intake.tables.spelling import fold
 from plsreport.intake.tables.table import Table
 from plsreport.spec import Spec
 
@@ -21,12 +22,17 @@ class Proposal:
     block_of: dict[int, int]  # for the columns of a spectrum or another long series
     errors: list[InputError]
 
+    @property
+    def has_spectrum(self) -> bool:
+        return len(self.block_of) >= LONG
+
 
 def propose(table: Table, spec: Spec) -> Proposal:
     roles = [not_a_measurement(table, j) or "predictor" for j in range(len(table.names))]
-    roles[0] = "id" if looks_like_id(table) else roles[0]
+    roles[0] = "id" if starts_with_ids(table) else roles[0]
     numeric = [j for j, role in enumerate(roles) if role == "predictor"]
-    block_of = {j: number for number, block in enumerate(column_blocks(table, numeric)) for j in block}
+    blocks = spectral_runs(table.names, numeric, SHORT) + numbered_runs(table.names, numeric)
+    block_of = {j: number for number, block in enumerate(blocks) for j in block}
     if not spec.y:
         spec = replace(spec, y=_likely_responses(table, spec, numeric, block_of))
     if not spec.y:
@@ -46,19 +52,6 @@ def propose(table: Table, spec: Spec) -> Proposal:
     return Proposal(spec, roles, block_of, [])
 
 
-def looks_transposed(table: Table) -> bool:
-    """Whether wavelengths run down the first column, beside curves as smooth as spectra and nothing else."""
-    numbers = table.cells.numbers[:2000, :50]
-    if len(table) < BLOCK_AT_LEAST or numbers.shape[1] < 4 or set(table.kinds) != {"number"} or looks_like_id(table):
-        return False
-    axis, curves = numbers[:, 0], numbers[:, 1:]
-    if not np.isfinite(numbers).all() or not ((np.diff(axis) > 0).all() or (np.diff(axis) < 0).all()):
-        return False
-    # Samples share a scale, which a year's GDP and its interest rate do not.
-    is_alike = np.median(curves.std(axis=1)) < np.median(curves.std(axis=0))
-    return bool(is_alike and (np.diff(curves, axis=0).var(axis=0) < 0.2 * curves.var(axis=0)).all())
-
-
 def _likely_responses(table: Table, spec: Spec, numeric: list[int], block_of: dict[int, int]) -> tuple[str, ...]:
     """Those named as responses are, or else those beside a spectrum, or else the last."""
     finder = ColumnFinder(table)
@@ -68,4 +61,4 @@ def _likely_responses(table: Table, spec: Spec, numeric: list[int], block_of: di
     if 0 < len(named) < len(numeric):
         return tuple(named)
     # A short spectrum is not taken alone, so any value beside it that is no response would be a predictor.
-    return tuple(free[-1:] if not block_of else free if len(block_of) < BLOCK_AT_LEAST else free[:1])
+    return tuple(free[-1:] if not block_of else free if len(block_of) < LONG else free[:1])

@@ -8,8 +8,8 @@ from plsreport.intake.columns.extract import extract_new_rows
 from plsreport.intake.columns.matrices import numeric_block
 from plsreport.intake.columns.names import ColumnFinder
 from plsreport.intake.columns.sample_labels import sample_labels
-from plsreport.intake.dataset import Dataset, Note
-from plsreport.intake.tables.table import Table
+from plsreport.intake.dataset import Dataset
+from plsreport.intake.tables.table import Note, Table
 
 
 def with_test_rows(dataset: Dataset, table: Table) -> Dataset:

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from plsreport.errors import InputError
-from plsreport.intake.columns.names import fold
-from plsreport.intake.dataset import Note
 from plsreport.intake.tables.cells import cell_text
+from plsreport.intake.tables.spelling import fold
+from plsreport.intake.tables.table import Note
 from plsreport.limits import check_cells
 
 Loaded = tuple[pd.DataFrame, list[Note]]

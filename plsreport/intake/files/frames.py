@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from plsreport.errors import InputError
-from plsreport.intake.columns.names import heads_ids
 from plsreport.intake.tables.cells import cell_text, cells_of_columns, parse_values, plain_text
 from plsreport.intake.tables.decimals import evident_mark, with_mark, with_percent_checked
+from plsreport.intake.tables.ids import names_an_id
 from plsreport.intake.tables.table import Origin, Table
 from plsreport.limits import check_cells
 
@@ -19,7 +19,7 @@ def table_of_frame(frame: pd.DataFrame, origin: Origin, decimal: str | None) -> 
     check_cells(frame.size, origin.name)
     names = [_name(label) for label in frame.columns]
     # Filtering or sorting leaves the old row numbers in the index. A column of ids says more.
-    has_own_ids = frame.index.dtype.kind == "i" and frame.index.name is None and heads_ids(names[0])
+    has_own_ids = frame.index.dtype.kind == "i" and frame.index.name is None and names_an_id(names[0])
     if not (has_own_ids or frame.index.equals(pd.RangeIndex(len(frame)))):
         # An index labels the samples, as a first column with a blank header does.
         labels = pd.Series(frame.index.to_flat_index())

@@ -13,14 +13,13 @@ import chardet
 import numpy as np
 
 from plsreport.errors import InputError
-from plsreport.intake.dataset import Note
 from plsreport.intake.files.tidy_text import TidyText
 from plsreport.intake.tables.cells import Grid, cells_of_columns, grid_of_rows
 from plsreport.intake.tables.decimals import evident_mark
 from plsreport.intake.tables.headers import HEAD_ROWS, find_header
 from plsreport.intake.tables.layout import Reading, data_rows, lay_out, table_of, without_blank_rows
 from plsreport.intake.tables.numerals import Kind, parse
-from plsreport.intake.tables.table import Table, column_kinds
+from plsreport.intake.tables.table import Note, Table, column_kinds
 from plsreport.limits import check_separators
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")

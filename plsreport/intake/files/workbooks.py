@@ -11,11 +11,11 @@ from typing import Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from plsreport.errors import InputError
-from plsreport.intake.columns.names import ColumnFinder, fold
-from plsreport.intake.dataset import Note
+from plsreport.intake.columns.names import ColumnFinder
 from plsreport.intake.tables.cells import grid_of_rows
 from plsreport.intake.tables.layout import Reading, lay_out
-from plsreport.intake.tables.table import Origin, Table
+from plsreport.intake.tables.spelling import fold
+from plsreport.intake.tables.table import Note, Origin, Table
 from plsreport.limits import check_expansion
 
 

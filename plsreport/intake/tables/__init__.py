@@ -1,1 +1,1 @@
-"""Cells in, a Table with a header out."""
+"""Cells in, a Table with a header out. Finding the header needs to know ids, so they are told apart here."""

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from plsreport.errors import InputError
-from plsreport.intake.columns.names import fold, is_id_name, label_form
-from plsreport.intake.dataset import Note
 from plsreport.intake.tables.cells import Cells, Grid
+from plsreport.intake.tables.ids import names_an_id
 from plsreport.intake.tables.numerals import Kind, is_number
-from plsreport.intake.tables.table import Origin, column_kinds
+from plsreport.intake.tables.spelling import fold, label_form
+from plsreport.intake.tables.table import Note, Origin, column_kinds
 from plsreport.sheets.grid import column_letters
 
 HEAD_ROWS = 300
@@ -104,7 +104,7 @@ def _likeliest_header(head: Grid, wanted: Container[str]) -> int | None:
     if 2 * covered > len(columns):
         return first if is_axis and not kinds[first, columns[0]] and first == labels[-1] + 1 else best
     texts = cells.texts(first, np.flatnonzero(kinds[first:].any(axis=0)))
-    if is_axis or is_id_name(texts[0]) or all(fold(text) in wanted for text in texts):
+    if is_axis or names_an_id(fold(texts[0])) or all(fold(text) in wanted for text in texts):
         return first
     return best if best is not None and is_wanted(best) else None
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plsreport.errors import InputError
-from plsreport.intake.columns.names import fold, is_id_name, label_form
-from plsreport.intake.dataset import Note
 from plsreport.intake.tables.cells import Grid
 from plsreport.intake.tables.decimals import evident_mark, with_mark, with_percent_checked
 from plsreport.intake.tables.headers import HEAD_ROWS, Header, find_header, first_data_row, header_position
+from plsreport.intake.tables.ids import names_an_id
 from plsreport.intake.tables.numerals import Kind, is_number
-from plsreport.intake.tables.table import Origin, Table, column_kinds
+from plsreport.intake.tables.spelling import fold, label_form
+from plsreport.intake.tables.table import Note, Origin, Table, column_kinds
 from plsreport.spec import Spec
 
 _NOTE_LABEL = re.compile(r".*[:=]|n|(note|source|version|count|export|record|row|注|说明|样本[数量]|数据来源).*")
@@ -92,8 +92,8 @@ def _lay_out_transposed(grid: Grid, reading: Reading) -> Table:
     turned = without_blank_rows(Grid(grid.cells.transposed(), np.arange(1, width + 1), np.full(width, height)))
     reading = replace(reading, origin=replace(reading.origin, transposed=True))
     header = find_header(turned, reading.origin, int(turned.places[0]), reading.wanted)
-    corner = header.names[0]
-    if labels is not None and not is_id_name(corner) and fold(corner) not in reading.wanted:
+    corner = fold(header.names[0])
+    if labels is not None and not names_an_id(corner) and corner not in reading.wanted:
         header = replace(header, names=["", *header.names[1:]])  # the corner names the variables, not the samples
     rows, notes = data_rows(turned, header)
     table = table_of(turned.take(rows), replace(header, notes=(Note("transposed"), *header.notes, *notes)), reading)

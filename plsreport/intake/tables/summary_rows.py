@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from plsreport.errors import InputError
-from plsreport.intake.columns.names import fold
 from plsreport.intake.tables.numerals import Kind, is_number
+from plsreport.intake.tables.spelling import fold
 from plsreport.intake.tables.table import Table
 from plsreport.limits import LARGEST_VALUE
 

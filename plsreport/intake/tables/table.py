@@ -8,10 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from plsreport.intake.dataset import Note
 from plsreport.intake.tables.cells import Cells
 from plsreport.intake.tables.numerals import Kind, is_number
 from plsreport.sheets.grid import column_letters
+
+
+@dataclass(frozen=True)
+class Note:
+    """One thing that was decided while reading. It becomes a row of Preprocess_Info."""
+
+    step: str
+    column: str | None = None
+    sample: str | None = None
+    count: int | None = None
+    setting: str | None = None  # such as the encoding or the sheet
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from scipy import special
 from plsreport.calc.arrays import Array
 from plsreport.calc.statistics.correlation import correlations
 from plsreport.calc.study import Design, take_rows
-from plsreport.intake.columns.names import is_id_name
-from plsreport.intake.columns.roles import BLOCK_AT_LEAST, is_spectrum, unit_in_header
+from plsreport.intake.columns.spectrum import beside_short_spectrum
 from plsreport.intake.dataset import Dataset
+from plsreport.intake.tables.ids import names_an_id
+from plsreport.intake.tables.spelling import fold
 from plsreport.topics.checks.finding import WARN_BELOW, Finding, listed, status, worst
 
 HIGH_CORRELATION = 0.99
@@ -26,11 +27,8 @@ def column_checks(dataset: Dataset, design: Design) -> Iterator[Finding]:
     names = dataset.variables[j], dataset.roles.responses[k]
     yield Finding("high_correlation", status(0 < count < A_WHOLE_BAND, count), *names, count, r[j, k], HIGH_CORRELATION)
     yield _label_as_predictor(dataset)
-    if len(dataset.variables) < 2 * BLOCK_AT_LEAST:
-        axis = [name for name in dataset.variables if unit_in_header(name) is not None]
-        if is_spectrum(axis) and len(axis) < BLOCK_AT_LEAST:
-            others = [name for name in dataset.variables if name not in axis]
-            yield Finding("beside_spectrum", status(False, others), others[0] if others else None, count=len(others))
+    if (others := beside_short_spectrum(dataset.variables)) is not None:
+        yield Finding("beside_spectrum", status(False, others), others[0] if others else None, count=len(others))
 
     distinct = np.array([len(np.unique(column)) for column in y.T])
     k = int(distinct.argmin())
@@ -45,8 +43,10 @@ def column_checks(dataset: Dataset, design: Design) -> Iterator[Finding]:
 def _label_as_predictor(dataset: Dataset) -> Finding:
     x = dataset.x
     for j in np.flatnonzero((np.nan_to_num(x[:20]) % 1 == 0).all(axis=0)):
-        if is_id_name(dataset.variables[j]) and dataset.variables[j] != "NO" and len(np.unique(x[:, j])) > 2:
-            return Finding("label_as_predictor", "warning", dataset.variables[j])
+        name = dataset.variables[j]
+        # Folded, PatientID passes. Saved bundles hold that verdict, and now only `x` can make it a predictor.
+        if names_an_id(fold(name)) and name != "NO" and len(np.unique(x[:, j])) > 2:
+            return Finding("label_as_predictor", "warning", name)
     return Finding("label_as_predictor", "ok")
 
 
