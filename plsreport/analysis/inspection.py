@@ -31,7 +31,7 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 12
 
 @dataclass(frozen=True, repr=False)
 class Inspection:
-    """Print it, or use its parts."""
+    """What `inspect` found. It prints as `text`."""
 
     columns: pd.DataFrame  # column, type, missing, min, max, role
     problems: list[str]
@@ -63,24 +63,21 @@ def inspect(data: Any, **options: Any) -> Inspection:
                 return inspect(data, **options | {"transpose": True})
         proposal = propose(table, spec)
     spec = proposal.spec
-    others = table.other_sheets() if table.origin.sheet else []
+    others = table.other_sheets()
     given = replace(given, sheet=given.sheet or table.origin.sheet) if others else given
     suggested = replace(given, y=given.y or (("*",) if is_joined else spec.y), x=spec.x)
     chosen = suggested.changed()
-    lonely, faulty = lonely_rows(map(vars, table.notes), words), list(_faulty_cells(table, proposal))
+    lonely = lonely_rows(map(vars, table.notes), words)
+    faulty = list(_faulty_cells(table, proposal))
     errors = [*proposal.errors, *faulty]
     found = _worded(errors, words) if errors else _doubts(table, proposal.spec, words)
-    columns, problems = _columns(table, proposal), list(dict.fromkeys([*lonely, *found]))
-    command = as_command(
-        str(table.origin.path or "DATA"),
-        chosen if "y" in chosen else chosen | {"y_file": words("inspect.y_file"), "y": words("inspect.response")},
-    )
+    problems = list(dict.fromkeys([*lonely, *found]))
+    columns = _columns(table, proposal)
+    to_fill_in = {} if "y" in chosen else {"y_file": words("inspect.y_file"), "y": words("inspect.response")}
+    command = as_command(str(table.origin.path or "DATA"), chosen | to_fill_in)
     read = how_read(map(vars, table.notes), words) or words("inspect.as_is")
-    lines = [
-        *table_lines(table, read, others, columns, proposal, words),
-        *advice_lines(problems, command, words, is_guess=not given.y, has_response=bool(spec.y)),
-    ]
-    sheets = [str(each.origin.sheet) for each in [table, *others]] if others else []
+    lines = table_lines(table, read, columns, proposal, words)
+    lines += advice_lines(problems, command, words, is_guess=not given.y, has_response=bool(spec.y))
     return Inspection(
         columns=columns,
         problems=problems,
@@ -93,7 +90,7 @@ def inspect(data: Any, **options: Any) -> Inspection:
         rows=len(table),
         preview=_preview(table),
         how_read=read,
-        sheets=sheets,
+        sheets=[str(each.origin.sheet) for each in [table, *others]] if others else [],
         has_spectrum=proposal.has_spectrum,
     )
 
@@ -104,19 +101,17 @@ def _preview(table: Table) -> pd.DataFrame:
 
 
 def _columns(table: Table, proposal: Proposal) -> pd.DataFrame:
-    is_number, kinds, numbers = np.array(table.kinds) == "number", table.cells.kinds, table.cells.numbers
-    is_label = np.array(table.kinds) == "text"  # where NA is a label
-    missing = np.count_nonzero(kinds <= np.where(is_label, Kind.BLANK, Kind.MISSING).astype(np.uint8), axis=0)
-    shown = is_number & (np.array(proposal.roles) != "identity_number")
-    low, high = (np.where(shown, end.reduce(numbers), np.nan) for end in (np.fmin, np.fmax))
+    last_gap = np.where(np.array(table.kinds) == "text", Kind.BLANK, Kind.MISSING)  # in text, NA is a label
+    missing = np.count_nonzero(table.cells.kinds <= last_gap.astype(np.uint8), axis=0)
+    shown = (np.array(table.kinds) == "number") & (np.array(proposal.roles) != "identity_number")
+    low, high = (np.where(shown, end.reduce(table.cells.numbers), np.nan) for end in (np.fmin, np.fmax))
     names = [table.label(j) for j in range(len(table.names))]
-    return pd.DataFrame(
-        {"column": names, "type": table.kinds, "missing": missing, "min": low, "max": high, "role": proposal.roles}
-    )
+    facts = {"type": table.kinds, "missing": missing, "min": low, "max": high, "role": proposal.roles}
+    return pd.DataFrame({"column": names, **facts})
 
 
 def _faulty_cells(table: Table, proposal: Proposal) -> Iterator[InputError]:
-    """A run stops at the first; here each gets its turn."""
+    """Every summary row and faulty column at which a run would stop."""
     try:
         refuse_summary_rows(table)
     except InputError as error:
@@ -127,7 +122,7 @@ def _faulty_cells(table: Table, proposal: Proposal) -> Iterator[InputError]:
 
 
 def _doubts(table: Table, spec: Spec, words: Words) -> list[str]:
-    """All else that can be known before a fit."""
+    """The warnings and notes of the checks that need no fit, or the error that would stop the run."""
     if not spec.y:
         return []
     try:

@@ -14,11 +14,15 @@ from plsreport.wording.plain_text import aligned, printable
 from plsreport.wording.words import Words
 
 
-def table_lines(
-    table: Table, read: str, others: list[Table], columns: pd.DataFrame, proposal: Proposal, words: Words
-) -> list[str]:
-    about, described = _about(table, read, others, words), list(_column_lines(columns, proposal, words))
-    return [*aligned(about), "", *aligned(described), ""]
+def table_lines(table: Table, read: str, columns: pd.DataFrame, proposal: Proposal, words: Words) -> list[str]:
+    """The file's size and how it was read, then a line for each column or block of columns."""
+    about = {
+        "file": words("inspect.size", name=table.origin.name, rows=len(table), columns=len(table.names)),
+        "read": read,
+        "other_sheets": some([other.origin.sheet for other in table.other_sheets()], words),
+    }
+    head = aligned([(words(f"inspect.{key}"), text) for key, text in about.items() if text])
+    return [*head, "", *aligned(list(_column_lines(columns, proposal, words))), ""]
 
 
 def advice_lines(problems: list[str], command: str, words: Words, is_guess: bool, has_response: bool) -> list[str]:
@@ -29,15 +33,6 @@ def advice_lines(problems: list[str], command: str, words: Words, is_guess: bool
         words("inspect.command", is_guess=is_guess, has_response=has_response),
         printable(command),
     ]
-
-
-def _about(table: Table, read: str, others: list[Table], words: Words) -> list[tuple[str, ...]]:
-    lines = {
-        "file": words("inspect.size", name=table.origin.name, rows=len(table), columns=len(table.names)),
-        "read": read,
-        "other_sheets": some([other.origin.sheet for other in others], words),
-    }
-    return [(words(f"inspect.{key}"), text) for key, text in lines.items() if text]
 
 
 def _column_lines(columns: pd.DataFrame, proposal: Proposal, words: Words) -> Iterator[tuple[str, ...]]:

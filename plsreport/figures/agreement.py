@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 
 from plsreport.figures.layout import arrange, new_figure
 from plsreport.figures.lettering import fit_text, short_name, text_width, true_minus
-from plsreport.figures.marks import marker_size, note, plot_set, quantity_of, set_symbol, shown_responses
+from plsreport.figures.marks import axis_title, legend_text, marker_size, plot_set, set_symbol, shown_responses
 from plsreport.figures.style import BLUE, GREY, PAGE_WIDTH, REFERENCE_LINE, Labels, Tables
 from plsreport.figures.thinning import MOST_IN_ORDER, evenly_spaced, extreme_rows
 
@@ -18,24 +18,22 @@ EVALUATED = {"train": ("train", "predicted"), "cv": ("train", "cv_predicted"), "
 
 
 def predicted_figure(sheets: Tables, labels: Labels) -> Figure:
-    responses, evaluations = shown_responses(sheets, "Predictions"), shown_responses(sheets, "Evaluation")
+    responses = shown_responses(sheets, "Predictions")
     figure, panels = new_figure(len(responses))
     alone, keys = len(responses) == 1, []
     for panel, (response, rows) in zip(panels, responses.items(), strict=True):
-        metrics = evaluations[response].set_index("set")
+        metrics = sheets["Evaluation"][sheets["Evaluation"]["response"] == response].set_index("set")
         names = [name for name in EVALUATED if name in metrics.index]
         plot_against_observed(panel, rows, names, scale=1 if alone else 0.8)
-        panel.set_xlabel(quantity_of(labels["observed_axis"], list(responses)))
-        panel.set_ylabel(
-            quantity_of(labels["fitted_axis" if names == ["train"] else "predicted_axis"], list(responses))
-        )
+        panel.set_xlabel(axis_title(labels["observed_axis"], list(responses)))
+        panel.set_ylabel(axis_title(labels["fitted_axis" if names == ["train"] else "predicted_axis"], list(responses)))
         texts = {name: metrics_text(name, metrics.loc[name]) for name in names}
         if alone:
             texts = {name: labels["key"].format(set=labels[f"{name}_value"], metrics=texts[name]) for name in names}
         keys.append([set_symbol(name, texts[name]) for name in names])
         # The nested estimate has no points, but without a test set it is the one that the report leads with.
         if "nested_cv" in metrics.index and "test" not in names:
-            keys[-1].append(note(nested_text(metrics.loc["nested_cv"], labels, alone)))
+            keys[-1].append(legend_text(nested_text(metrics.loc["nested_cv"], labels, alone)))
     legend = [] if alone else [set_symbol(name, labels[f"{name}_value"]) for name in names]
     columns = 2 if len(panels) == 4 else min(len(panels), 3)
     width = {1: 4.4, 2: 5.6, 3: PAGE_WIDTH}[columns]
@@ -73,7 +71,7 @@ def sequence_figure(sheets: Tables, labels: Labels) -> Figure:
     figure, panels = new_figure(len(responses))
     for panel, rows in zip(panels, responses.values(), strict=True):
         legend = plot_in_order(panel, rows, labels)
-        panel.set_ylabel(quantity_of("{name}", list(responses)) or labels["value"])
+        panel.set_ylabel(axis_title("{name}", list(responses)) or labels["value"])
         is_named = "sample" in rows and len(rows) <= MOST_NAMED_SAMPLES
         if not is_named:
             panel.locator_params(axis="x", integer=True)
@@ -92,9 +90,7 @@ def plot_in_order(panel: Axes, rows: pd.DataFrame, labels: Labels) -> list[Line2
     observed, predicted, residual = rows[["observed", "predicted", "residual"]].to_numpy(float).T
     members = {name: np.flatnonzero(rows["set"] == name) for name in ("train", "test", "new")}
     members = {name: places for name, places in members.items() if len(places)}
-    extremes = [
-        places[extreme_rows(observed[places], predicted[places], residual[places])] for places in members.values()
-    ]
+    extremes = [at[extreme_rows(observed[at], predicted[at], residual[at])] for at in members.values()]
     shown = np.unique(np.concatenate([evenly_spaced(len(rows), MOST_IN_ORDER), *extremes]))
     size = 0.9 * marker_size(4 * len(shown))
     legend = panel.plot(shown + 1, observed[shown], "o-", color=GREY, linewidth=0.8, label=labels["observed"])

@@ -22,19 +22,19 @@ def broken_at_gaps(places: pd.DataFrame, values: np.ndarray) -> tuple[np.ndarray
     return np.insert(places["position"].to_numpy(float), gaps, np.nan), np.insert(values, gaps, np.nan, axis=0)
 
 
-def along_axis(sheets: Tables, rows: pd.DataFrame, column: str) -> tuple[np.ndarray, np.ndarray]:
+def line_of(sheets: Tables, rows: pd.DataFrame, column: str) -> tuple[np.ndarray, np.ndarray]:
     places = sheets["Spectral_Axis"]
     return broken_at_gaps(places, rows.set_index("variable")[column].reindex(places["variable"]).to_numpy(float))
 
 
 def draw_line(panel: Axes, sheets: Tables, rows: pd.DataFrame, column: str, **style: Any) -> Line2D:
-    return panel.plot(*along_axis(sheets, rows, column), **{"color": BLUE, "linewidth": 0.9, "gid": column, **style})[0]
+    return panel.plot(*line_of(sheets, rows, column), **{"color": BLUE, "linewidth": 0.9, "gid": column, **style})[0]
 
 
 def draw_interval(panel: Axes, sheets: Tables, rows: pd.DataFrame, label: str) -> list[Line2D]:
     if "lower" not in rows:
         return []
-    (positions, lower), (_, upper) = (along_axis(sheets, rows, end) for end in ("lower", "upper"))
+    (positions, lower), (_, upper) = (line_of(sheets, rows, end) for end in ("lower", "upper"))
     panel.fill_between(positions, lower, upper, color=BLUE, alpha=0.22, linewidth=0)
     return [wide_symbol(label, BLUE, 0.22)]
 

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 
 from plsreport.figures.layout import arrange, new_figure
 from plsreport.figures.lettering import power_of_ten
-from plsreport.figures.marks import marker_size, note, plot_set, plot_sets
+from plsreport.figures.marks import legend_text, marker_size, plot_set, plot_sets
 from plsreport.figures.placer import name_points
 from plsreport.figures.style import REFERENCE_LINE, Labels, Tables
 from plsreport.figures.thinning import thin_cloud
@@ -34,15 +34,15 @@ def influence_figure(sheets: Tables, labels: Labels) -> Figure:
     legend = plot_sets(panel, points, rows["set"], labels)
     across, draw_limit = ("x", panel.axvline) if has_q else ("y", panel.axhline)
     lines = [draw_limit(limit, label=labels[key], gid=key, **LIMIT_STYLES[key]) for key, limit in limits.items()]
-    scale_distances(panel, across, t2, list(limits.values()), labels["t2_axis"], labels)
+    scale_distances(panel, across, t2, list(limits.values()), "t2_axis", labels)
     if has_q:
         limit = float(rows["q_limit"].iloc[0])
         lines.append(panel.axhline(limit, label=labels["q_limit"], gid="q_limit", **LIMIT_STYLES["q_limit"]))
-        scale_distances(panel, "y", q, [limit], labels["q_axis"], labels)
+        scale_distances(panel, "y", q, [limit], "q_axis", labels)
     else:
         panel.locator_params(axis="x", integer=True)
         panel.set_xlabel(labels["position"])
-    arrange(figure, 5.6, [3.4], legend=legend + lines, keys=() if has_q else [[note(labels["no_q"])]])
+    arrange(figure, 5.6, [3.4], legend=legend + lines, keys=() if has_q else [[legend_text(labels["no_q"])]])
     if "sample" in rows:
         name_outliers(panel, rows, points, lines)
     return figure
@@ -56,14 +56,12 @@ def t2_limits(rows: pd.DataFrame) -> dict[str, float]:
     return {key: limits[key] for key in LIMIT_STYLES if key in limits}
 
 
-def scale_distances(
-    panel: Axes, axis: str, values: np.ndarray, limits: list[float], title: str, labels: Labels
-) -> None:
+def scale_distances(panel: Axes, axis: str, values: np.ndarray, limits: list[float], key: str, labels: Labels) -> None:
     """From 0 to past every value and limit. A very long axis turns logarithmic beyond the ordinary samples."""
     top = max([values.max(), *limits])
     ordinary = min([*limits, LINEAR_UP_TO * np.median(values)])
     if not 0 < LINEAR_UP_TO * ordinary < top:
-        panel.set(**{f"{axis}lim": (-0.02 * top, 1.08 * top), f"{axis}label": title})
+        panel.set(**{f"{axis}lim": (-0.02 * top, 1.08 * top), f"{axis}label": labels[key]})
         return
     bend = float(f"{1.5 * ordinary:.0e}")
     decades = np.log10(top / bend)
@@ -73,7 +71,7 @@ def scale_distances(
     ticks = [0, bend / 2, *(bend * (10**powers if decades >= 1 else np.array([1, 2, 5])))]
     getattr(panel, f"set_{axis}ticks")(ticks, [tick_text(tick) for tick in ticks])
     panel.minorticks_off()
-    title = labels["logarithmic"].format(axis=title, bend=tick_text(bend))
+    title = labels["logarithmic"].format(axis=labels[key], bend=tick_text(bend))
     panel.set(**{f"{axis}lim": (-0.04 * bend, top * 10 ** (0.16 * decades)), f"{axis}label": title})
 
 
@@ -88,9 +86,8 @@ def name_outliers(panel: Axes, rows: pd.DataFrame, points: np.ndarray, limit_lin
     flagged = np.flatnonzero(rows["flag"].notna() & (rows["flag"] != ""))
     named = flagged[np.argsort(-excess[flagged], kind="stable")[:MOST_NAMED_OUTLIERS]]
     for row in named:  # thinning may have left it out
-        plot_set(panel, points[[row], 0], points[[row], 1], rows["set"].iloc[row], marker_size(len(rows))).set_gid(
-            "named"
-        )
+        dot = plot_set(panel, points[[row], 0], points[[row], 1], rows["set"].iloc[row], marker_size(len(rows)))
+        dot.set_gid("named")
     obstacles = [points[thin_cloud(*points.T)]]
     for line in limit_lines:
         start, end = line.get_transform().transform(line.get_xydata())

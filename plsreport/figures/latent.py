@@ -2,20 +2,12 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from plsreport.figures.along_axis import loading_lines_figure
 from plsreport.figures.layout import arrange, new_figure
-from plsreport.figures.marks import (
-    MOST_BARS,
-    cross_at_origin,
-    marker_size,
-    parameters_of,
-    plot_bars,
-    plot_profile,
-    plot_set,
-    plot_sets,
-)
+from plsreport.figures.marks import MOST_BARS, marker_size, parameters_of, plot_bars, plot_profile, plot_set, plot_sets
 from plsreport.figures.placer import name_points, outermost, points_along, unit_range
 from plsreport.figures.style import BLUE, INK, PAGE_WIDTH, RED, ZERO_LINE, Labels, Tables
 from plsreport.figures.thinning import thin_cloud
@@ -34,6 +26,14 @@ def component_label(sheets: Tables, labels: Labels, key: str, number: int) -> st
     shares = sheets["Explained_Variance"].iloc[number - 1]
     x, y = (f"{share:.1%}" if share >= 0.0005 else "<0.1%" for share in shares[["var_x", "var_y"]])
     return labels["explains"].format(axis=labels[f"{key}{number}"], x=x, y=y)
+
+
+def draw_component_axes(panel: Axes, sheets: Tables, labels: Labels, key: str, against_u1: bool = False) -> None:
+    """Lines through the origin, and the titles of components 1 and 2, or of component 1 and u1."""
+    panel.axhline(0, **ZERO_LINE)
+    panel.axvline(0, **ZERO_LINE)
+    panel.set_xlabel(component_label(sheets, labels, key, 1))
+    panel.set_ylabel(labels["u1"] if against_u1 else component_label(sheets, labels, key, 2))
 
 
 def score_points(sheets: Tables) -> tuple[np.ndarray, pd.Series]:
@@ -64,9 +64,7 @@ def score_figure(sheets: Tables, labels: Labels) -> Figure:
     if "t2_ellipse" in parameters:
         outline = t2_ellipse(points[sets == "train"], float(parameters["t2_ellipse"]))
         symbols += panel.plot(*outline.T, label=labels["t2_limit"], gid="ellipse", color=INK, linewidth=1.1)
-    cross_at_origin(panel)
-    panel.set_xlabel(component_label(sheets, labels, "t", 1))
-    panel.set_ylabel(labels["u1"] if has_one_component(sheets) else component_label(sheets, labels, "t", 2))
+    draw_component_axes(panel, sheets, labels, "t", against_u1=has_one_component(sheets))
     arrange(figure, MAP_WIDTH, [3.3], legend=symbols if len(symbols) > 1 else ())
     return figure
 
@@ -83,9 +81,7 @@ def loading_figure(sheets: Tables, labels: Labels) -> Figure:
     panel.plot(*points[named].T, "o", color=BLUE, markersize=5, markeredgecolor=INK, markeredgewidth=0.7)
     panel.update_datalim([(0, 0)])
     panel.margins(0.14, 0.1)
-    cross_at_origin(panel)
-    panel.set_xlabel(component_label(sheets, labels, "p", 1))
-    panel.set_ylabel(component_label(sheets, labels, "p", 2))
+    draw_component_axes(panel, sheets, labels, "p")
     arrange(figure, MAP_WIDTH, [3.5])
     name_points(panel, points[named], list(names[named]), np.asarray(dots.get_xydata()))
     return figure
@@ -112,7 +108,8 @@ def biplot_figure(sheets: Tables, labels: Labels) -> Figure:
     if has_one_component(sheets):
         return lone_biplot_figure(sheets, labels)
     scores, sets = score_points(sheets)
-    scores, loadings = unit_range(scores), unit_range(sheets["X_Loadings"][["p1", "p2"]].to_numpy(float))
+    scores = unit_range(scores)
+    loadings = unit_range(sheets["X_Loadings"][["p1", "p2"]].to_numpy(float))
     candidates = np.arange(len(loadings))
     if "Spectral_Axis" in sheets:  # one arrow for each peak, not one for each of its points
         lengths = np.pad(np.hypot(*loadings.T).round(9), 1)
@@ -128,9 +125,7 @@ def biplot_figure(sheets: Tables, labels: Labels) -> Figure:
     arrows.set(color=RED, linewidth=0, zorder=3)
     symbols += panel.plot([], [], color=RED, marker=">", markersize=4, label=labels["loadings"])
     panel.set(xlim=(-1.4, 1.4), ylim=(-1.2, 1.2))
-    cross_at_origin(panel)
-    panel.set_xlabel(component_label(sheets, labels, "component", 1))
-    panel.set_ylabel(component_label(sheets, labels, "component", 2))
+    draw_component_axes(panel, sheets, labels, "component")
     arrange(figure, 5.6, [4.1], legend=symbols)
     obstacles = np.vstack([scores[thin_cloud(*scores.T)], *points_along(np.zeros(2), tips)])
     name_points(panel, tips, list(sheets["X_Loadings"]["variable"].iloc[named]), obstacles)

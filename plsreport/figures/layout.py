@@ -1,6 +1,7 @@
 """Put panels on the page. Margins are worked out in inches, which is far faster than matplotlib's layout engines."""
 
 from collections.abc import Sequence
+from itertools import batched
 from math import ceil
 from string import ascii_lowercase
 
@@ -8,7 +9,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
-from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
@@ -47,7 +47,7 @@ def arrange(
     entry of `headings`. `legend` goes above the figure, and each of `keys` above its own panel.
     """
     panels = figure.axes
-    rows = [panels[start : start + columns] for start in range(0, len(panels), columns)]
+    rows = list(batched(panels, columns, strict=False))
     cell = (width - EDGE) / columns
     left, panel_width = fit_across(rows, cell, heights)
 
@@ -77,14 +77,16 @@ def arrange(
                 heading = f"({ascii_lowercase[index]}) {name}".strip()
                 panel.text(indent, 1 + (key_height + TICK) / height, heading, transform=panel.transAxes)
             if keys:
-                corner, ncols = (indent, 1 + EDGE / height), ceil(len(keys[index]) / KEY_LINES)
-                add_legend(panel, keys[index], loc="lower left", bbox_to_anchor=corner, ncols=ncols, handlelength=0.9)
+                key = keys[index]
+                corner = (indent, 1 + EDGE / height)
+                ncols = ceil(len(key) / KEY_LINES)
+                panel.legend(handles=key, loc="lower left", bbox_to_anchor=corner, ncols=ncols, handlelength=0.9)
         bottom -= depth + EDGE
     if legend:
-        add_legend(figure, legend, loc="upper center", bbox_to_anchor=(0.5, 1 - EDGE / total), ncols=legend_columns)
+        figure.legend(handles=legend, loc="upper center", bbox_to_anchor=(0.5, 1 - EDGE / total), ncols=legend_columns)
 
 
-def fit_across(rows: list[list[Axes]], cell: float, heights: Sequence[float] | None) -> tuple[float, float]:
+def fit_across(rows: list[tuple[Axes, ...]], cell: float, heights: Sequence[float] | None) -> tuple[float, float]:
     """Choose the ticks. Returns the left margin that they need in each cell, and the width left for its panel."""
     panels = [panel for row in rows for panel in row]
     for row, height in zip(rows, heights or [cell - 0.8] * len(rows), strict=True):
@@ -107,13 +109,6 @@ def place_axis_titles(panel: Axes, column: list[Axes]) -> None:
 
 def panel_inches(panel: Axes) -> np.ndarray:
     return np.array(panel.bbox.size) / panel.figure.dpi
-
-
-def add_legend(owner: Figure | Axes, lines: Sequence[Line2D], **options: object) -> None:
-    # The texts go in afterwards: some versions of matplotlib drop an entry that starts with "_".
-    legend: Legend = owner.legend(lines, ["?"] * len(lines), **options)  # type: ignore[call-overload]
-    for text, line in zip(legend.get_texts(), lines, strict=True):
-        text.set_text(line.get_label())
 
 
 def columns_that_fit(legend: Sequence[Line2D], width: float) -> int:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from plsreport.figures.lettering import short_name
-from plsreport.figures.style import BLUE, INK, SET_MARKERS, TEXT_SIZE, ZERO_LINE, Labels, Tables
+from plsreport.figures.style import BLUE, INK, SET_MARKERS, TEXT_SIZE, Labels, Tables
 from plsreport.figures.thinning import thin_cloud
 
 # The captions state these limits.
@@ -28,7 +28,7 @@ def shown_responses(sheets: Tables, sheet: str) -> dict[str, pd.DataFrame]:
     return {name: frame[frame["response"] == name] for name in sheets["Y_Loadings"]["response"][:MOST_RESPONSES]}
 
 
-def quantity_of(label: str, responses: Sequence[str]) -> str:
+def axis_title(label: str, responses: Sequence[str]) -> str:
     """An axis names a lone response; several are named above their panels."""
     return label.format(name=short_name(responses[0], 1.8, TEXT_SIZE) if len(responses) == 1 else "").strip()
 
@@ -43,7 +43,7 @@ def wide_symbol(label: str, colour: str, alpha: float) -> Line2D:
     return Line2D([], [], color=colour, alpha=alpha, linewidth=6, solid_capstyle="butt", label=label)
 
 
-def note(label: str) -> Line2D:
+def legend_text(label: str) -> Line2D:
     """A legend entry that stands for no mark."""
     return Line2D([], [], linestyle="none", label=label)
 
@@ -72,11 +72,6 @@ def plot_sets(panel: Axes, points: np.ndarray, sets: pd.Series, labels: Labels, 
             plot_set(panel, points[rows, 0], points[rows, 1], name, scale * marker_size(len(points)))
             symbols.append(set_symbol(name, labels[name]))
     return symbols
-
-
-def cross_at_origin(panel: Axes) -> None:
-    panel.axhline(0, **ZERO_LINE)
-    panel.axvline(0, **ZERO_LINE)
 
 
 def plot_bars(panel: Axes, names: np.ndarray, values: np.ndarray, colours: str | list[str] = BLUE) -> float:

@@ -70,9 +70,8 @@ def name_points(panel: Axes, points: np.ndarray, names: Sequence[object], obstac
             continue
         leaders = points_along(anchor, touches)
         crossings = inside_boxes(taken, leaders[3:].reshape(-1, 2), taken_halves).any(axis=1).reshape(-1, len(gaps))
-        hidden = inside_boxes(
-            clutter[(np.abs(clutter - anchor) < 2 * half + gaps[-1]).all(axis=1)], centres, half + 0.02
-        )
+        nearby = clutter[(np.abs(clutter - anchor) < 2 * half + gaps[-1]).all(axis=1)]
+        hidden = inside_boxes(nearby, centres, half + 0.02)
         cost = gaps + 0.15 * np.sqrt(hidden.sum(axis=1)) + crossings.any(axis=0) * (gaps > gaps[0])
         best = np.argmin(np.where(free, cost, np.inf))
         x, y = to_data.transform(centres[best])

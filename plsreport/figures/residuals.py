@@ -29,9 +29,8 @@ def residual_figure(sheets: Tables, labels: Labels) -> Figure:
         for panel, key in ((histogram, "count"), (spread, "residual"), (quantiles, "residual")):
             panel.set_ylabel(labels[key])
     has_test = len(symbols) > 1
-    for panel, key in zip(
-        panels[-3:], ("residual", "model_value" if has_test else "fitted", "normal_quantile"), strict=True
-    ):
+    titles = ("residual", "model_value" if has_test else "fitted", "normal_quantile")
+    for panel, key in zip(panels[-3:], titles, strict=True):
         panel.set_xlabel(labels[key])
     headings = [heading for response in responses for heading in (response, "", "")]
     heights = [1.5 if len(responses) < 3 else 1.2] * len(responses)
@@ -56,8 +55,8 @@ def plot_histogram(panel: Axes, residuals: np.ndarray) -> None:
 def plot_quantiles(panel: Axes, ordered: np.ndarray) -> None:
     """With the line that normal residuals of the same mean and standard deviation would follow."""
     n = len(ordered)
-    ranks, tail = np.arange(n), min(QQ_TAIL, n)
-    ranks = np.unique(np.concatenate([ranks[:tail], evenly_spaced(n, MOST_POINTS), ranks[-tail:]]))
+    ranks = np.arange(n)
+    ranks = np.unique(np.concatenate([ranks[:QQ_TAIL], evenly_spaced(n, MOST_POINTS), ranks[-QQ_TAIL:]]))
     expected = np.array([NormalDist().inv_cdf((rank + 0.5) / n) for rank in ranks])
     points = plot_set(panel, expected, ordered[ranks], "train", 0.8 * marker_size(n))
     # So close together, white edges would rub each other out.

@@ -8,23 +8,7 @@ from matplotlib.lines import Line2D
 from plsreport.figures.layout import arrange, new_figure
 from plsreport.figures.lettering import short_name
 from plsreport.figures.marks import shown_responses, wide_symbol
-from plsreport.figures.style import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    ORANGE,
-    PAGE_WIDTH,
-    PURPLE,
-    RED,
-    REFERENCE_LINE,
-    SKY,
-    ZERO_LINE,
-    Labels,
-    Tables,
-)
-
-RESPONSE_LINES = tuple(zip((BLUE, ORANGE, GREEN, RED, PURPLE, SKY), "os^Dvx", strict=True))
+from plsreport.figures.style import GREY, INK, PAGE_WIDTH, PALETTE, RED, REFERENCE_LINE, ZERO_LINE, Labels, Tables
 
 
 def selection_figure(sheets: Tables, labels: Labels) -> Figure:
@@ -49,20 +33,13 @@ def selection_figure(sheets: Tables, labels: Labels) -> Figure:
         return figure
 
     responses = []
-    for (name, rows), (colour, marker) in zip(curves.items(), RESPONSE_LINES, strict=False):
-        (line,) = panels[1].plot(counts, rows["q2"].to_numpy(float), color=colour, marker=marker, markersize=3.5)
-        line.set_label(short_name(name, 1.2))
-        responses.append(line)
+    for (name, rows), colour, marker in zip(curves.items(), PALETTE, "os^Dvx", strict=False):
+        q2 = rows["q2"].to_numpy(float)
+        responses += panels[1].plot(counts, q2, f"{marker}-", color=colour, markersize=3.5, label=short_name(name, 1.2))
     panels[1].axhline(0, **ZERO_LINE)
     panels[1].set_ylabel(labels["q2"])
-    arrange(
-        figure,
-        PAGE_WIDTH,
-        [2.3],
-        columns=2,
-        headings=[labels["all_responses"], labels["each_response"]],
-        keys=[legend, responses],
-    )
+    headings = [labels["all_responses"], labels["each_response"]]
+    arrange(figure, PAGE_WIDTH, [2.3], columns=2, headings=headings, keys=[legend, responses])
     return figure
 
 

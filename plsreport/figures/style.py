@@ -17,7 +17,8 @@ PAGE_WIDTH, PAGE_HEIGHT = 6.3, 8.0  # inches
 TEXT_SIZE, SMALL_SIZE = 9, 8  # points
 
 # The palette of Okabe and Ito, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
+PALETTE = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
+BLUE, ORANGE, GREEN, RED, PURPLE, SKY = PALETTE
 INK, GREY, PALE = "#222222", "#777777", "#C8C8C8"
 
 # Shape and fill differ too, for print in grey.
@@ -34,18 +35,12 @@ SYSTEM_CJK_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Micro Hei"),
     *("Microsoft YaHei", "SimHei", "Malgun Gothic", "PingFang SC", "Hiragino Sans GB", "Arial Unicode MS"),
 )
+TICK_SETTINGS = {"labelsize": SMALL_SIZE, "major.size": 3, "major.width": 0.6, "major.pad": 2.5}
 RC_SETTINGS: dict[str, Any] = {
     "text.parse_math": False,  # a column may be called $x$
     "text.hinting": "no_hinting",  # so that a text has the same width at every dpi
     "font.size": TEXT_SIZE,
-    "xtick.labelsize": SMALL_SIZE,
-    "ytick.labelsize": SMALL_SIZE,
-    "xtick.major.size": 3,
-    "ytick.major.size": 3,
-    "xtick.major.width": 0.6,
-    "ytick.major.width": 0.6,
-    "xtick.major.pad": 2.5,
-    "ytick.major.pad": 2.5,
+    **{f"{axis}tick.{name}": value for axis in "xy" for name, value in TICK_SETTINGS.items()},
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,

@@ -4,10 +4,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from plsreport.figures.importance import plot_intervals
-from plsreport.figures.latent import MAP_WIDTH, component_label, first_score_pairs
+from plsreport.figures.latent import MAP_WIDTH, draw_component_axes, first_score_pairs
 from plsreport.figures.layout import arrange, new_figure
 from plsreport.figures.lettering import short_name, text_width, true_minus
-from plsreport.figures.marks import MOST_BARS, cross_at_origin, marker_size, plot_bars, plot_set, shown_responses
+from plsreport.figures.marks import MOST_BARS, marker_size, plot_bars, plot_set, shown_responses
 from plsreport.figures.spectra import coefficient_lines_figure
 from plsreport.figures.style import INK, ORANGE, PAGE_WIDTH, REFERENCE_LINE, SKY, Labels, Tables
 
@@ -21,9 +21,7 @@ def inner_relation_figure(sheets: Tables, labels: Labels) -> Figure:
     plot_set(panel, t, u, "train", marker_size(len(t)))
     ends, label = np.array([t.min(), t.max()]), labels["inner_line"].format(r=true_minus(f"{r:.3f}"))
     legend = panel.plot(ends, slope * ends, gid="line", label=label, **REFERENCE_LINE)
-    cross_at_origin(panel)
-    panel.set_xlabel(component_label(sheets, labels, "t", 1))
-    panel.set_ylabel(labels["u1"])
+    draw_component_axes(panel, sheets, labels, "t", against_u1=True)
     arrange(figure, MAP_WIDTH, [3.0], legend=legend)
     return figure
 
@@ -48,7 +46,6 @@ def coefficient_figure(sheets: Tables, labels: Labels) -> Figure:
     has_room = len(panels) in (3, 5, 6) and max(text_width(short_name(name, 1)) for name in names) < 0.55
     columns = 3 if has_room else min(len(panels), 2)
     heights = [height] * -(-len(panels) // columns)
-    arrange(
-        figure, PAGE_WIDTH if columns > 1 else 5.0, heights, columns=columns, headings=list(responses), legend=legend
-    )
+    width = PAGE_WIDTH if columns > 1 else 5.0
+    arrange(figure, width, heights, columns=columns, headings=list(responses), legend=legend)
     return figure

@@ -23,9 +23,7 @@ def thin_cloud(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     rows = evenly_spaced(len(x), MOST_POINTS)
     if len(rows) == len(x):
         return rows
-    across, up = (
-        ((values - values.min()) / (np.ptp(values) or 1) * (CLOUD_CELLS - 1)).astype(int) for values in (x, y)
-    )
+    across, up = (((each - each.min()) / (np.ptp(each) or 1) * (CLOUD_CELLS - 1)).astype(int) for each in (x, y))
     cells = across * CLOUD_CELLS + up
     missed = np.flatnonzero(~np.isin(cells, cells[rows]))
     missed = missed[np.argsort(missed * 0.618034 % 1)]  # scrambled, or sorted data would show the grid

@@ -74,14 +74,15 @@ def read_new_rows(
     `spec` is that of the fitted model, with the options for reading this file.
     """
     if not isinstance(data, str | os.PathLike | pd.DataFrame):
-        data, spec = named_rows(data, list(spec.x)), replace(spec, transpose=False)
+        data = named_rows(data, list(spec.x))
+        spec = replace(spec, transpose=False)
     predictors = list(dict.fromkeys(source_columns(variables, categories)))
     samples, numeric, texts = extract_new_rows(read_table(data, spec, predictors), spec.id, predictors, categories)
     return samples, with_indicators(predictors, numeric, texts, categories)[1], texts
 
 
 def _sheet_with_responses(spec: Spec, book: Workbook) -> Table:
-    """A sheet with the responses is not taken alone where a wider one, row for row, looks like their predictors."""
+    """The sheet that has the responses. It is refused if a wider one of like length may hold their predictors."""
     table = book.holding(spec.y, "sheet") if spec.y else book.tables()[0]
     if spec.y and not spec.x and all(map(ColumnFinder(table).finds, spec.y)):
         for other in table.other_sheets():

@@ -51,7 +51,8 @@ class Dataset:
 
     @cached_property
     def categories(self) -> Categories:
-        used, categories = {*self.roles.responses, *self.roles.predictors, *self.texts}, {}
+        used = {*self.roles.responses, *self.roles.predictors, *self.texts}
+        categories = {}
         for name in (name for name in self.roles.predictors if name in self.texts):
             first_spellings = {category_key(text): text for text in reversed(dict.fromkeys(self.texts[name])) if text}
             spellings = [first_spellings[key] for key in sorted(first_spellings)]

@@ -46,11 +46,9 @@ def build(
     lang: str | None,
     templates: PathLike | None,
 ) -> tuple[Path, list[str]]:
-    """The home page, and what the user should be told."""
-    paths, project = (
-        list({Path(each).expanduser().resolve(): each for each in bundles}.values()),
-        Path(out).expanduser(),
-    )
+    """As `build_site`, and also returns the remarks to print."""
+    paths = list({Path(each).expanduser().resolve(): each for each in bundles}.values())
+    project = Path(out).expanduser()
     with errors_in(lang or "en"):
         custom = Spec().with_options({"templates": templates}).templates
         if not paths:

@@ -50,12 +50,8 @@ def write_analysis(saved: SavedBundle, entry: Entry, pages: Pages, folder: Path,
     ]
     pages.write("figures.md", folder / "figures.md", figures=figures, listed=listed, **shared)
     tables = [
-        {
-            "name": name,
-            "formulas": sheets.formulas(name),
-            "shape": sheets[name].shape,
-            **sheets[name].iloc[:SHOWN_ROWS, :SHOWN_COLUMNS].to_dict("split"),
-        }
+        {"name": name, "formulas": sheets.formulas(name), "shape": sheets[name].shape}
+        | sheets[name].iloc[:SHOWN_ROWS, :SHOWN_COLUMNS].to_dict("split")
         for name in listed
     ]
     pages.write("sheets.md", folder / "sheets.md", tables=tables, **shared)
@@ -69,9 +65,8 @@ def _report(
     """The title, and the HTML under each heading. Headings stay Markdown, for the contents and the search."""
     document = compose(sheets, spec, about)
     body = body_html(document, lambda name: f'{printed_size(folder / name, DPI)} src="{name}" loading="lazy"')
-    body = body.replace('href="#formula-', 'href="../formulas.html#formula-').replace(
-        "<math", "<math data-search-exclude"
-    )
+    body = body.replace('href="#formula-', 'href="../formulas.html#formula-')
+    body = body.replace("<math", "<math data-search-exclude")
     title, sections = "", []
     for level, text, content in re.findall(r"(?s)(?:<h(\d)>(.*?)</h\d>|^)(.*?)(?=<h\d>|\Z)", body):
         text = html.unescape(re.sub("<.*?>", "", without_claim_marks(text)))

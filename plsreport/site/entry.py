@@ -1,4 +1,4 @@
-"""What the shared pages know of one analysis."""
+"""One analysis's name, results and hashes, for the home page and the comparisons."""
 
 import hashlib
 import re

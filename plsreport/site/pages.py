@@ -22,17 +22,16 @@ class Pages:
         self.templates = templates
         self.words = Words(lang, templates, files=(*FILES, "site.toml"))
         self._jinja = environment(templates, autoescape=True)
-        self._jinja.globals |= {"w": self._word, "lang": self.words("report.html_lang")}
-        self._jinja.filters |= {"heading": heading, "yaml_title": _yaml_title, "cell": _cell, "math": _math}
+        self._jinja.globals["w"] = lambda *key, **arguments: self.words(".".join(key), **arguments)
+        self._jinja.globals["lang"] = self.words("report.html_lang")
+        self._jinja.filters |= {"heading": heading, "yaml_title": _yaml_title, "cell": _cell}
+        self._jinja.filters["math"] = lambda tex: Markup(mathml(tex))
 
     def write(self, template: str, path: Path, **arguments: Any) -> None:
         with blaming_templates(self.templates):
             text = self._jinja.get_template(f"site/{template}.j2").render(arguments)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="\n")
-
-    def _word(self, *key: str, **arguments: Any) -> str:
-        return self.words(".".join(key), **arguments)
 
 
 def heading(text: str) -> Markup:
@@ -43,10 +42,6 @@ def heading(text: str) -> Markup:
 def _yaml_title(text: str) -> Markup:
     printable = "".join(filter(str.isprintable, " ".join(text.split())))
     return Markup(json.dumps(printable.translate(_LOOK_ALIKES), ensure_ascii=False))
-
-
-def _math(tex: str) -> Markup:
-    return Markup(mathml(tex))
 
 
 def _cell(value: Any, spec: str | None = None) -> str:

@@ -35,9 +35,8 @@ def update_sources(new: Path, project: Path, earlier: dict[str, str]) -> list[st
     now = {name: sha256_of(project / name) for name in {*present} & {*fresh, *earlier} if (project / name).is_file()}
     edited = {name for name in now if now[name] not in (earlier.get(name), fresh.get(name))}
     # An analysis has its bundle beside it exactly where it was published with its data.
-    withdrawn = tuple(
-        name.removesuffix("bundle.zip") for name in earlier.keys() - fresh if name.endswith("/bundle.zip")
-    )
+    gone = earlier.keys() - fresh
+    withdrawn = tuple(name.removesuffix("bundle.zip") for name in gone if name.endswith("/bundle.zip"))
     if exposed := sorted(name for name in edited if name.startswith(withdrawn)):
         raise InputError("edited_with_data", path=project, names=exposed)
     stale = sorted(now.keys() - fresh.keys() - edited)

@@ -1,6 +1,5 @@
 """The pages and files that all the analyses of a site share."""
 
-import shutil
 from pathlib import Path
 
 from plsreport.sheets.formulas import FORMULAS
@@ -17,7 +16,9 @@ ASSETS = (
 def write_shared(
     entries: list[Entry], pages: Pages, project: Path, title: str | None, with_data: bool, has_workflow: bool
 ) -> None:
-    docs, groups, name = project / "docs", list(comparable(entries)), title or pages.words("site.name")
+    docs = project / "docs"
+    groups = list(comparable(entries))
+    name = title or pages.words("site.name")
     pages.write("mkdocs.yml", project / "mkdocs.yml", name=name)
     pages.write("home.md", docs / "index.md", name=name, entries=entries, groups=groups, with_data=with_data)
     pages.write("formulas.md", docs / "formulas.md", formulas=list(FORMULAS.values()))
@@ -25,10 +26,6 @@ def write_shared(
         pages.write("comparisons.md", docs / "comparisons.md", groups=groups)
     if has_workflow:
         pages.write("pages.yml", project / ".github" / "workflows" / "pages.yml")
-    copy_assets(docs, pages.templates)
-
-
-def copy_assets(docs: Path, templates: Path | None) -> None:
     (docs / "assets" / "plsreport").mkdir(parents=True, exist_ok=True)
-    for name in ASSETS:
-        shutil.copyfile(template_file(name, templates), docs / "assets" / "plsreport" / Path(name).name)
+    for asset in ASSETS:
+        template_file(asset, pages.templates).copy_into(docs / "assets" / "plsreport")

@@ -110,18 +110,17 @@ def create_app(uploads: Uploads, jobs: Jobs, runs: Runs) -> Flask:
 
     @app.post("/run/<name>/again")
     def again(name: str) -> Reply:
-        case = runs.open(listed(name), _lang())[0]
-        spec, inputs = case.spec, case.archive.manifest.files.data
-        with case.archive.open(inputs) as file:
+        saved = runs.open(listed(name), _lang())[0]
+        inputs = saved.archive.manifest.files.data
+        with saved.archive.open(inputs) as file:
             data = uploads.add(PurePosixPath(inputs).name, file)
-        settings = {key: value for key, value in spec.changed().items() if key in SETTINGS} | {"transpose": False}
-        return opened(Choices(data, settings, list(spec.y), list(spec.x)))
+        settings = {key: value for key, value in saved.spec.changed().items() if key in SETTINGS}
+        return opened(Choices(data, settings | {"transpose": False}, list(saved.spec.y), list(saved.spec.x)))
 
     @app.get("/run/<name>/report")
     def report(name: str) -> Reply:
-        return runs.open(listed(name), _lang())[0].archive.read("report.html"), {
-            "Content-Security-Policy": _REPORT_ONLY
-        }
+        saved = runs.open(listed(name), _lang())[0]
+        return saved.archive.read("report.html"), {"Content-Security-Policy": _REPORT_ONLY}
 
     @app.get(f"/run/<name>/<any({', '.join(DOWNLOADS)}):kind>")
     def download(name: str, kind: str) -> Reply:

@@ -38,13 +38,13 @@ class Choices:
         settings: dict[str, Any] = {name: ",".join(form.getlist(name)).strip() for name in SETTINGS}
         settings |= {name: unquote(form.get(name, "")) for name in COLUMN_SETTINGS}
         settings |= {name: bool(settings[name]) for name in SETTINGS if OPTIONS[name].kind == "flag"}
-        files = {name: upload for name in FILES if (upload := uploads.get(form.get(f"kept_{name}", "")))}
+        files = {name: upload for name in FILES if (upload := uploads.by_id.get(form.get(f"kept_{name}", "")))}
         files |= {name: uploads.add(str(sent[name].filename), sent[name].stream) for name in FILES if sent.get(name)}
         y, x = ([unquote(name) for name in form.getlist(role)] for role in "yx")
         return cls(data, {name: value for name, value in settings.items() if value != ""}, y, x, files)
 
     def afresh(self) -> Choices:
-        """For a file that is read in another way, and so has other columns."""
+        """The same choices without any column, for a file that is about to be read in another way."""
         settings = {name: value for name, value in self.settings.items() if name not in COLUMN_SETTINGS}
         return replace(self, settings=settings, y=[], x=None)
 
@@ -59,9 +59,11 @@ class Choices:
         spec = Spec().with_options(self._given() | {"y": self.y})
         roles = {name: value for name in (*COLUMN_SETTINGS, "test_rows") if (value := getattr(spec, name))}
         seen = self.inspection(lang, y=spec.y, **roles)
-        names, role_of = seen.columns["column"].tolist(), dict(seen.columns[["column", "role"]].to_numpy())
+        names = seen.columns["column"].tolist()
+        role_of = dict(zip(names, seen.columns["role"], strict=True))
         set_aside = {*self.y, spec.id, spec.group, *(name for name in names if role_of[name] == "test")}
-        wanted, proposed = set(self.x or ()) - set_aside, {name for name in names if role_of[name] == "predictor"}
+        wanted = set(self.x or ()) - set_aside
+        proposed = {name for name in names if role_of[name] == "predictor"}
         if not wanted:
             raise InputError("tick_predictor", "x")
         if wanted <= proposed and "x" not in seen.options:
@@ -70,9 +72,8 @@ class Choices:
             ranges = tuple(_as_ranges(names, wanted))
             columns = {"x": (*ranges, *sorted(wanted & seen.id_numbers - set(ranges)))}
         if spec.id is None:  # or the column that the user has declined as the id would be guessed again
-            declined = [
-                name for name in names if role_of[name] == "id" and name not in {*wanted, *seen.unnamed, spec.group}
-            ]
+            kept = {*wanted, *seen.unnamed, spec.group}
+            declined = [name for name in names if role_of[name] == "id" and name not in kept]
             columns["exclude"] = (*columns.get("exclude", ()), *declined)
         return spec.with_options(columns).changed()
 
@@ -93,11 +94,9 @@ def _is_joined(seen: Inspection) -> bool:
 
 
 def proposed_predictors(seen: Inspection) -> list[str]:
-    """Whichever is ticked as a response drops out, so a guessed one is among them, unless beside a spectrum."""
-    columns, roles = seen.columns, ["predictor"]
-    if not (seen.has_spectrum or _is_joined(seen)):
-        roles.append("response")
-    return columns["column"][columns["role"].isin(roles)].tolist()
+    """The columns to tick at first. A guessed response is among them, in case the user picks another."""
+    roles = ["predictor"] if seen.has_spectrum or _is_joined(seen) else ["predictor", "response"]
+    return seen.columns["column"][seen.columns["role"].isin(roles)].tolist()
 
 
 def _as_ranges(names: list[str], chosen: set[str]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from plsreport.analysis.analyzing import analyze
+from plsreport.bundle.write import write_bundle
 from plsreport.errors import InputError, errors_in
 from plsreport.web.choices import Choices
 from plsreport.web.runs import Runs
@@ -35,7 +36,7 @@ class Job:
             with listening(self._hear), errors_in(lang):
                 stage("reading")
                 self.options = self.choices.options(lang)
-                self.bundle = runs.keep(analyze(self.choices.data.path, **self.options))
+                self.bundle = write_bundle(analyze(self.choices.data.path, **self.options).record, runs.folder)
         except _Cancelled:
             pass
         except InputError as error:

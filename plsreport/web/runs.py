@@ -15,7 +15,6 @@ from plsreport.analysis.result import Analysis
 from plsreport.bundle.packing import pack_saved
 from plsreport.bundle.verify.layers import open_bundle
 from plsreport.bundle.verify.saved_bundle import SavedBundle
-from plsreport.bundle.write import write_bundle
 from plsreport.errors import InputError
 
 DOWNLOADS = ("word", "workbook", "figures", "bundle")
@@ -25,9 +24,6 @@ DOWNLOADS = ("word", "workbook", "figures", "bundle")
 class Runs:
     folder: Path
     scratch: Path
-
-    def keep(self, analysis: Analysis) -> Path:
-        return write_bundle(analysis.record, self.folder)
 
     def names(self) -> list[str]:
         """The latest first."""

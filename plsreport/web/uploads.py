@@ -30,25 +30,22 @@ class Upload:
 class Uploads:
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
-        self._by_id: dict[str, Upload] = {}
+        self.by_id: dict[str, Upload] = {}
 
     def add(self, name: str, content: IO[bytes]) -> Upload:
-        upload = Upload(secrets.token_hex(8), Path(tempfile.mkdtemp(dir=self._scratch), _harmless(name)))
+        upload = Upload(secrets.token_hex(8), Path(tempfile.mkdtemp(dir=self._scratch), _file_name(name)))
         with upload.path.open("wb") as file:
             shutil.copyfileobj(content, file)
-        self._by_id[upload.id] = upload
+        self.by_id[upload.id] = upload
         return upload
-
-    def get(self, upload_id: str) -> Upload | None:
-        return self._by_id.get(upload_id)
 
     def without_folders(self, message: str) -> str:
         """A message that names an upload as the user knows it."""
         return re.sub(re.escape(f"{self._scratch}{os.sep}") + r"\w+" + re.escape(os.sep), "", message)
 
 
-def _harmless(name: str) -> str:
-    """The name is kept where it can be, since the reader goes by its ending and the bundle records it."""
+def _file_name(name: str) -> str:
+    """An upload's name, safe on every system. Little is changed, since the reader goes by its ending."""
     plain = PureWindowsPath(re.sub(r'[\x00-\x1f<>:"|?*\ud800-\udfff]', "_", name))
     is_device = re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", plain.stem)
     return "_" * bool(is_device) + (plain.stem[:55].strip(". ") or "data") + plain.suffix[:9].rstrip(". ")

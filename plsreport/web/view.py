@@ -1,4 +1,4 @@
-"""The page, in whichever state it is."""
+"""Render the page, and gather what its form and its result show."""
 
 from dataclasses import replace
 from functools import cache
@@ -77,34 +77,25 @@ def form_of(choices: Choices, lang: str) -> tuple[dict[str, Any], InputError | N
         values |= {name: seen.options[name] for name in ("sheet", "transpose") if name in seen.options}
         values["id"] = next(iter(seen.columns["column"][seen.columns["role"] == "id"]), None)
         choices = replace(choices, x=proposed_predictors(seen))
-    ticked = {"y": set(choices.y), "x": set(choices.x or ())}
-    columns = {
-        "columns": seen.columns.to_dict("records"),
-        "responses": possible_responses(seen).to_dict("records"),
-        "unnamed": seen.unnamed,
-        "ticked": ticked,
-    }
-    return {"choices": choices, "values": values, "seen": seen, "problems": seen.cell_problems, **columns}, None
+    form = {"choices": choices, "values": values, "seen": seen, "problems": seen.cell_problems, "unnamed": seen.unnamed}
+    offered = {"columns": seen.columns.to_dict("records"), "responses": possible_responses(seen).to_dict("records")}
+    return form | offered | {"ticked": {"y": set(choices.y), "x": set(choices.x or ())}}, None
 
 
 def result_of(runs: Runs, name: str, lang: str, choices: Choices | None, options: dict[str, Any]) -> dict[str, Any]:
-    """Without the choices that made it, a run is repeated from its own inputs."""
-    case, analysis = runs.open(name, lang)
-    if choices:
-        file, options = (
-            choices.data.path.name,
-            {key: each.name if isinstance(each, Path) else each for key, each in options.items()},
-        )
-    else:
-        file, options = str(runs.folder / name / case.archive.manifest.files.data), case.spec.changed()
-    no_word = why_no_word() if "report.docx" not in case.archive else None
+    """What the page shows of a run. Without `choices`, the commands that repeat it read the bundle's own inputs."""
+    saved, analysis = runs.open(name, lang)
+    file = choices.data.path.name if choices else str(runs.folder / name / saved.archive.manifest.files.data)
+    options = options if choices else saved.spec.changed()
+    options = {key: each.name if isinstance(each, Path) else each for key, each in options.items()}
+    no_word = why_no_word() if "report.docx" not in saved.archive else None
     return {
         "name": name,
         "summary": analysis.summary(),
         "verdict": analysis.sheets.parameters["verdict"],
         "checks": analysis["Checks"].to_dict("records"),
         "remarks": analysis.remarks(),
-        "has_report": "report.html" in case.archive,
+        "has_report": "report.html" in saved.archive,
         "downloads": [kind for kind in DOWNLOADS if not (kind == "word" and no_word)],
         "no_word": no_word,
         "command": as_command(file, options),

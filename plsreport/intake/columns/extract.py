@@ -26,7 +26,8 @@ def extract_dataset(table: Table, columns: RoleColumns, notes: list[Note], spec:
     responses, predictors = [names[i] for i in columns.responses], [names[i] for i in columns.predictors]
     y = numeric_block(table, columns.responses, "y")
     numeric = numeric_block(table, [i for i in columns.predictors if table.kinds[i] != "text"], "x")
-    texts, id_name, test_name, test_value = {}, None, None, None
+    texts = {}
+    id_name = test_name = test_value = None
     is_test = np.zeros(len(table), dtype=bool)
     if columns.id is not None:
         id_name = names[columns.id] or unused_name("sample", set(names))

@@ -16,7 +16,7 @@ Keys = tuple[int, int]
 
 
 def find_keys(x: Table, y: Table, responses: list[int], told: str | None) -> Keys | None:
-    """Columns whose values match come first. Those that only look like ids lead to a message that says what differs."""
+    """The id column of each table. If none match in value, two that look like ids, so an error can compare them."""
     in_x, in_y = ColumnFinder(x), ColumnFinder(y)
     left, right = (finder.one(told, "id") if told and finder.has(told) else None for finder in (in_x, in_y))
     if left is not None and right is not None:

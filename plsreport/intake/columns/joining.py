@@ -61,13 +61,16 @@ def _partners(x: Table, y: Table, keys: Keys | None, spec: Spec) -> tuple[np.nda
             raise InputError("join_lengths", None, origin=x.origin, other=y.origin, **sizes)
         return np.arange(len(x)), [Note("joined_by_position", setting=source)]
     ours, theirs = x.texts(keys[0]).tolist(), y.texts(keys[1]).tolist()
-    step, spelled = "joined_by_id", (ours, theirs)
+    step = "joined_by_id"
+    spelled = ours, theirs
     if not set(ours) <= set(theirs):
         loose = [list(map(loosely, labels)) for labels in spelled]
-        if _count_found(*loose) > _count_found(*spelled):
+        found_loosely, found = (sum(map(set(right).__contains__, left)) for left, right in (loose, spelled))
+        if found_loosely > found:
             _refuse_collisions(x, keys[0], ours, loose[0])
             _refuse_collisions(y, keys[1], theirs, loose[1])
-            step, (ours, theirs) = "joined_loosely", loose
+            step = "joined_loosely"
+            ours, theirs = loose
     if ours == theirs:
         return np.arange(len(x)), [Note(step, setting=source, count=len(x))]
     if twice := [label for label, count in Counter(theirs).items() if count > 1 and label]:
@@ -84,10 +87,6 @@ def _partners(x: Table, y: Table, keys: Keys | None, spec: Spec) -> tuple[np.nda
         *_lonely("no_predictor_row", y, np.setdiff1d(np.arange(len(y)), partners), spelled[1] if is_id else None),
     ]
     return partners, [Note(step, setting=source, count=int((partners >= 0).sum())), *lonely]
-
-
-def _count_found(ours: list[str], theirs: list[str]) -> int:
-    return sum(map(set(theirs).__contains__, ours))
 
 
 def _refuse_collisions(table: Table, column: int, labels: list[str], loose: list[str]) -> None:

@@ -13,7 +13,7 @@ from plsreport.limits import LARGEST_VALUE
 
 def numeric_block(table: Table, indices: list[int], option: str) -> np.ndarray:
     cells = table.cells.take(columns=np.array(indices, dtype=np.intp))
-    for fault in _faults_in(cells, table, indices, option):
+    for fault in faults(table, indices, option, cells):
         raise fault
     numbers = cells.numbers
     # Most of a file's own table serves as it lies. A DataFrame is copied, since its owner may change it.
@@ -22,12 +22,9 @@ def numeric_block(table: Table, indices: list[int], option: str) -> np.ndarray:
     return np.array(numbers, order="C")
 
 
-def faults(table: Table, indices: list[int], option: str) -> Iterator[InputError]:
-    """For each of these columns that cannot be taken as numbers, why not."""
-    return _faults_in(table.cells.take(columns=np.array(indices, dtype=np.intp)), table, indices, option)
-
-
-def _faults_in(cells: Cells, table: Table, indices: list[int], option: str) -> Iterator[InputError]:
+def faults(table: Table, indices: list[int], option: str, taken: Cells | None = None) -> Iterator[InputError]:
+    """For each of these columns that cannot be taken as numbers, why not. `taken` is their cells, if at hand."""
+    cells = taken or table.cells.take(columns=np.array(indices, dtype=np.intp))
     is_vast = (np.fmax.reduce(cells.numbers) > LARGEST_VALUE) | (np.fmin.reduce(cells.numbers) < -LARGEST_VALUE)
     is_faulty = (cells.kinds.max(axis=0) >= Kind.AMBIGUOUS) | is_vast
     for position in np.flatnonzero(is_faulty):

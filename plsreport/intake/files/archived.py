@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from plsreport.intake.files.arrow_tables import block_size, matrix_of
+from plsreport.intake.files.tidy_text import block_size, matrix_of
 from plsreport.intake.tables.cells import cells_of_columns
 from plsreport.intake.tables.numerals import Kind
 from plsreport.intake.tables.table import Origin, Table
@@ -30,10 +30,7 @@ def archived_table(open_file: Opener, name: str, text_columns: list[str]) -> Tab
             pyarrow.csv.ConvertOptions(column_types=types, null_values=[""], true_values=[], false_values=[]),
         )
     n = len(columns)
-    texts = {
-        j: (np.full(n, np.nan), np.full(n, Kind.TEXT)) for j, each in enumerate(names) if types[each] == pa.string()
-    }
-    cells = cells_of_columns(
-        matrix_of(columns), texts, lambda j: columns[int(j)].cast(pa.string()).fill_null("").to_pylist()
-    )
+    texts = {j: (np.full(n, np.nan), np.full(n, Kind.TEXT)) for j, each in enumerate(names) if each in text_columns}
+    numbers = matrix_of(columns)
+    cells = cells_of_columns(numbers, texts, lambda j: columns[int(j)].cast(pa.string()).fill_null("").to_pylist())
     return Table(Origin(name), names, cells, np.arange(n) + 2, np.arange(len(names)) + 1)

@@ -33,7 +33,7 @@ Row = tuple[int, list[str]]
 
 def read_text(path: Path, reading: Reading) -> Table:
     check_separators(path)
-    sample = _telling_bytes(path)
+    sample = _encoding_sample(path)
     encoding = reading.spec.encoding or chardet.detect(sample, include_encodings=ENCODINGS)["encoding"]
     if encoding is None or _MARKUP.match(sample):
         raise InputError("not_a_table", path=path)
@@ -49,8 +49,8 @@ def read_text(path: Path, reading: Reading) -> Table:
     return replace(table, notes=(*notes, *table.notes))
 
 
-def _telling_bytes(path: Path) -> bytes:
-    """Digits are the same in every encoding, and a table can run for megabytes before its first other letter."""
+def _encoding_sample(path: Path) -> bytes:
+    """The first block that is not ASCII, or else the first. A table can run for megabytes in digits alone."""
     with path.open("rb") as file:
         blocks = iter(lambda: file.read(1 << 16) + file.readline(1 << 20), b"")
         first = next(blocks, b"")
@@ -74,7 +74,7 @@ def _separator(file: IO[str]) -> str:
 
 
 def _read(file: IO[str], path: Path, encoding: str, reading: Reading) -> Table:
-    rows, name = _rows(file, reading), reading.origin.name
+    rows = _rows(file, reading)
     head: list[Row] = []
     size = 0
     for row in rows:
@@ -84,18 +84,20 @@ def _read(file: IO[str], path: Path, encoding: str, reading: Reading) -> Table:
             if table := _read_in_bulk(head, path, encoding, reading):
                 return table
             break
-    return lay_out(grid_of_rows(chain(head, rows), name), reading)
+    return lay_out(grid_of_rows(chain(head, rows), reading.origin.name), reading)
 
 
 def _rows(file: IO[str], reading: Reading) -> Iterator[Row]:
-    separator, lines = reading.separator or ",", []
+    separator = reading.separator or ","
+    lines = []
 
     def remembered() -> Iterator[str]:
         for line in file:
             lines.append(line.replace("\t", " ").strip() + "\n" if separator == " " else line)
             yield lines[-1]
 
-    split, number = partial(csv.reader, delimiter=separator, skipinitialspace=True), 0
+    split = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    number = 0
     try:
         for row in split(remembered()):
             if len(lines) > 1:
@@ -138,11 +140,8 @@ def _read_in_bulk(rows: list[Row], path: Path, encoding: str, reading: Reading) 
     if found is None:
         return None
     numbers, texts = found
-    cells = cells_of_columns(
-        numbers,
-        {j: parse(column) for j, column in texts.items()},
-        lambda j: (texts[j] if j in texts else tidy.column_texts(j)).to_pylist(),
-    )
+    parsed = {j: parse(column) for j, column in texts.items()}
+    cells = cells_of_columns(numbers, parsed, lambda j: (texts[j] if j in texts else tidy.column_texts(j)).to_pylist())
     body = without_blank_rows(Grid(cells, start + np.arange(len(numbers)), np.full(len(numbers), width)))
     kept, notes = data_rows(body, replace(header, row=None, body=0))
     return table_of(body.take(kept), replace(header, notes=header.notes + notes), reading, mark, is_parsed=~is_typed)

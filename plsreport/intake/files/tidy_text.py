@@ -1,4 +1,4 @@
-"""The body of a tidy text file, read in bulk. Each way gives up, with None, at anything that it does not expect."""
+"""Tidy text files read in bulk by Arrow. Each way gives up, with None, at anything that it does not expect."""
 
 import codecs
 from collections.abc import Iterable
@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from plsreport.intake.files.arrow_tables import block_size, matrix_of
 from plsreport.intake.tables.numerals import MISSING
 
 _NULLS = ["", "NaN", *MISSING, *(text.upper() for text in MISSING)]
@@ -40,15 +39,18 @@ class TidyText:
 
     def by_rows(self, rows: Iterable[tuple[int, list[str]]]) -> Body | None:
         """For a wide table, on each of whose columns Arrow's reader would spend 7 kB."""
-        numbers, labels, untyped = [], [], np.flatnonzero(~self.is_typed).tolist()
-        nulls, last = pa.array(_NULLS), None
+        numbers, labels = [], []
+        untyped = np.flatnonzero(~self.is_typed).tolist()
+        nulls = pa.array(_NULLS)
+        last = None
         for place, row in rows:
             if len(row) != len(self.is_typed) or last not in (None, place - 1):
                 return None
             labels.append([row[j] for j in untyped])
             for j in untyped:
                 row[j] = ""
-            cells, last = pc.ascii_trim_whitespace(pa.array(row, pa.string())), place
+            cells = pc.ascii_trim_whitespace(pa.array(row, pa.string()))
+            last = place
             cells = pc.if_else(pc.is_in(cells, nulls), None, cells)
             if self.mark == ",":
                 cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
@@ -63,14 +65,14 @@ class TidyText:
         return self._read({int(column): pa.string()})[0]
 
     def _read(self, types: dict[int, pa.DataType]) -> pa.Table:
-        is_utf8, width = codecs.lookup(self.encoding).name.startswith("utf-8"), len(self.is_typed)
+        width = len(self.is_typed)
         with pa.OSFile(bytes(self.path)) as file:
             return pyarrow.csv.read_csv(
                 file,
                 pyarrow.csv.ReadOptions(
                     skip_rows=self.skipped,
                     column_names=list(map(str, range(width))),
-                    encoding="utf8" if is_utf8 else self.encoding,
+                    encoding="utf8" if codecs.lookup(self.encoding).name.startswith("utf-8") else self.encoding,
                     block_size=block_size(width),
                 ),
                 pyarrow.csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
@@ -81,3 +83,21 @@ class TidyText:
                     decimal_point=self.mark,
                 ),
             )
+
+
+def matrix_of(table: pa.Table) -> np.ndarray:
+    """The columns of floats, each in its place. The places of the others hold NaN."""
+    gaps = pa.nulls(len(table), pa.float64())
+    floats = [column if column.type == pa.float64() else gaps for column in table.columns]
+    numbers = np.empty(table.shape)
+    start = 0
+    for batch in pa.table(floats, table.column_names).to_batches():
+        if len(batch):
+            numbers[start : start + len(batch)] = batch.to_tensor(null_to_nan=True, row_major=False).to_numpy()
+        start += len(batch)
+    return numbers
+
+
+def block_size(width: int) -> int:
+    """A block must hold a whole row, and wide tables are read fastest in few blocks."""
+    return min(max(1 << 22, 2000 * width), 1 << 30)

@@ -74,9 +74,11 @@ def grid_of_rows(rows: Iterable[tuple[int, Sequence[Any]]], name: str) -> Grid:
         yield flat
 
     text_chunks, number_chunks, kind_chunks = zip(*map(parse_values, chunks()), strict=True)
-    sizes, texts = np.array(lengths, dtype=np.intp), pa.chunked_array(text_chunks)
+    sizes = np.array(lengths, dtype=np.intp)
+    texts = pa.chunked_array(text_chunks)
     check_cells(len(sizes) * max(lengths, default=0), name)
-    present, starts = np.arange(max(lengths, default=0)) < sizes[:, None], np.cumsum(sizes) - sizes
+    present = np.arange(max(lengths, default=0)) < sizes[:, None]
+    starts = np.cumsum(sizes) - sizes
     numbers, kinds = np.full(present.shape, np.nan), np.zeros(present.shape, dtype=np.uint8)
     numbers[present], kinds[present] = np.concatenate(number_chunks), np.concatenate(kind_chunks)
 
@@ -89,15 +91,13 @@ def grid_of_rows(rows: Iterable[tuple[int, Sequence[Any]]], name: str) -> Grid:
 
 
 def cells_of_columns(
-    numbers: np.ndarray,
-    parsed: Mapping[int, tuple[np.ndarray, np.ndarray]],
-    column_texts: Callable[[int], Sequence[str]],
+    numbers: np.ndarray, parsed: Mapping[int, tuple[np.ndarray, np.ndarray]], texts_of: Callable[[int], Sequence[str]]
 ) -> Cells:
     """Columns that are stored as numbers, and among them those that were parsed from text."""
     kinds = (~np.isnan(numbers)).view(np.uint8) * Kind.NUMBER
     for column, (values, value_kinds) in parsed.items():
         numbers[:, column], kinds[:, column] = values, value_kinds
-    texts = cache(column_texts)
+    texts = cache(texts_of)
     return Cells(numbers, kinds, lambda rows, columns: (texts(j)[i] for i, j in zip(rows, columns, strict=True)))
 
 

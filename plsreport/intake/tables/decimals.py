@@ -22,7 +22,8 @@ def with_mark(cells: Cells, told: str | None, evident: str | None, semicolons: b
     """The cells as one mark reads them. Those that it cannot read, or not surely, stop a run that uses them."""
     if cells.kinds.max() < Kind.POINT:
         return cells
-    mark, numbers, kinds = told or evident, cells.numbers, cells.kinds.copy(order="K")
+    mark = told or evident
+    numbers, kinds = cells.numbers, cells.kinds.copy(order="K")
     by_comma = kinds == Kind.COMMA_OR_GROUP
     if mark is None:
         # 1.234 is in doubt only where something hints at a country that groups with points.
@@ -42,7 +43,7 @@ def with_mark(cells: Cells, told: str | None, evident: str | None, semicolons: b
 
 
 def with_percent_checked(cells: Cells, parsed: Sequence[int]) -> Cells:
-    """Among 7.3% and 8.6%, a bare 9.5 is a hundred times too large. `parsed` are the columns that came as text."""
+    """Mark a bare 9.5 among 7.3% and 8.6%, or the reverse, in the columns `parsed`, which came as text."""
     columns, kinds = np.array(parsed, dtype=np.intp), cells.kinds
     sizes = np.abs(cells.numbers[:1000, columns])
     sizes[~(sizes > 0)] = np.inf
@@ -58,14 +59,14 @@ def with_percent_checked(cells: Cells, parsed: Sequence[int]) -> Cells:
 
 
 def _may_be_choices(cells: Cells) -> bool:
-    """Answers such as "1,3" must not turn another column's 19.550 into 19550."""
+    """Whether every comma may separate answers, as in "1,3", and so says nothing of another column's 19.550."""
     rows, columns = np.nonzero(cells.kinds[:1000] == Kind.COMMA)
     found = (re.fullmatch(r"([1-9]\d?),([1-9]|[12]\d)", text) for text in cells.texts(rows[:200], columns[:200]))
     return bool(len(rows)) and all(each and int(each[1]) < int(each[2]) for each in found)
 
 
 def _doubt_lone_thousands(numbers: np.ndarray, kinds: np.ndarray, grouped: np.ndarray) -> None:
-    """Among 1.2 and 3.45, the cell 1,234 is more likely a slip of the finger than a thousand."""
+    """Mark 1,234 among 1.2 and 3.45 as ambiguous: it is more likely a slip of the finger than a thousand."""
     for column in np.flatnonzero(grouped.any(axis=0)):
         is_grouped, sizes = grouped[:, column], np.abs(numbers[:, column])
         others = sizes[is_number(kinds[:, column]) & ~is_grouped]

@@ -124,12 +124,13 @@ def _labels_columns(cells: Cells, row: int, is_numeric: np.ndarray) -> bool:
 
 
 def _holds_measurements(cells: Cells, row: int, is_numeric: np.ndarray) -> bool:
-    """A first sample may be typed with its units, as 12.1 mg. Names such as 24 h do not fit the numbers under them."""
+    """Whether a row is a sample typed with units (12.1 mg), and not names (24 h) unlike the numbers below."""
     columns = np.flatnonzero(is_numeric & (cells.kinds[row] == Kind.TEXT))[:20]
     found = [re.fullmatch(r"(-?\d+(?:\.\d+)?) ?[^\W\d]\S*", text) for text in cells.texts(row, columns)]
     if not all(found):
         return False
-    leading, below = np.array([float(each[1]) for each in found if each]), cells.numbers[row + 1 :, columns]
+    leading = np.array([float(each[1]) for each in found if each])
+    below = cells.numbers[row + 1 :, columns]
     return bool(2 * np.sum((np.fmin.reduce(below) <= leading) & (leading <= np.fmax.reduce(below))) > len(columns))
 
 
@@ -145,7 +146,8 @@ def _has_group_row(grid: Grid, row: int, wanted: Container[str]) -> bool:
 def _merged(upper: list[str], lower: list[str], prefer_lower: bool, wanted: Container[str]) -> list[str]:
     """One name from two rows. A merged cell shows its text in its first column only."""
     groups = [upper[j] for j in np.maximum.accumulate([j if text else 0 for j, text in enumerate(upper)])]
-    spans, counts = Counter(group for group, text in zip(groups, lower, strict=True) if text), Counter(lower)
+    spans = Counter(group for group, text in zip(groups, lower, strict=True) if text)
+    counts = Counter(lower)
 
     def name(top: str, bottom: str, group: str) -> str:
         is_unit, is_alone = bool(_UNIT.fullmatch(bottom)), bool(top) and spans[group] == 1

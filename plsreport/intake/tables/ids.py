@@ -31,7 +31,7 @@ def names_an_id(header: str) -> bool:
 
 def starts_with_ids(table: Table) -> bool:
     """Whether the first column labels the samples, and is safe to print as their labels."""
-    header, name = table.names[0], fold(table.names[0])
+    name = fold(table.names[0])
     if counts_rows(table, 0):
         return True
     if table.kinds[0] == "text" and _CODE_NAME.fullmatch(name):
@@ -40,9 +40,9 @@ def starts_with_ids(table: Table) -> bool:
         if all(re.fullmatch(r"\D+\d{1,4}", label) for label in labels) and len(set(map(label_form, labels))) == 1:
             return True
     has_fractions = (_known(table, 0) % 1).any()
-    is_measured = name in ("cases", "records") or (has_fractions and (header == "NO" or name == "index"))
+    is_measured = name in ("cases", "records") or (has_fractions and (table.names[0] == "NO" or name == "index"))
     is_personal = _PERSONAL_NAME.search(name) or (holds_identity_numbers(table, 0) and not _SAMPLE_NAME.fullmatch(name))
-    return names_an_id(header) and not (is_measured or is_personal)
+    return names_an_id(table.names[0]) and not (is_measured or is_personal)
 
 
 def holds_id_numbers(table: Table, column: int) -> bool:

@@ -39,7 +39,7 @@ def lay_out(grid: Grid, reading: Reading) -> Table:
     rows, notes = data_rows(grid, header)
     body = grid.take(rows)
     if header.row is not None and reading.separator:
-        header = _checked_lengths(body, header, int(grid.lengths[header.row]), reading)
+        header = _aligned_header(body, header, int(grid.lengths[header.row]), reading)
     return table_of(body, replace(header, notes=header.notes + notes), reading)
 
 
@@ -71,16 +71,16 @@ def table_of(
         raise InputError("no_table", origin=reading.origin)
     has_name = np.array([bool(name) for name in header.names]) & (header.row is not None)
     columns = np.flatnonzero(has_name | (body.cells.kinds.max(axis=0) > Kind.MISSING))
-    cells, told = body.cells.take(columns=columns), reading.spec.decimal
-    mark = told or mark or evident_mark(cells.kinds)
+    cells = body.cells.take(columns=columns)
+    mark = reading.spec.decimal or mark or evident_mark(cells.kinds)
     parsed = [at for at, column in enumerate(columns.tolist()) if is_parsed is None or is_parsed[column]]
-    cells = with_percent_checked(with_mark(cells, told, mark, reading.separator == ";"), parsed)
+    cells = with_percent_checked(with_mark(cells, reading.spec.decimal, mark, reading.separator == ";"), parsed)
     notes = header.notes + ((Note("decimal_comma"),) if mark == "," else ())
     return Table(reading.origin, [header.names[j] for j in columns], cells, body.places, columns + 1, notes)
 
 
 def _lay_out_transposed(grid: Grid, reading: Reading) -> Table:
-    """Titles are cut off first. The row of sample labels, if there is one, becomes the id column."""
+    """A table with its samples in columns. The row of sample labels, if there is one, becomes the id column."""
     told = reading.spec.header_row
     # The names that the options ask for are down the side, and say nothing about this row.
     labels = None if told == 0 else header_position(grid, reading.origin, told, ())
@@ -101,7 +101,7 @@ def _lay_out_transposed(grid: Grid, reading: Reading) -> Table:
 
 
 def _end_of_data(body: Grid) -> int:
-    """Notes under a table fill few cells, hold few numbers, and do not start as its rows do."""
+    """The number of rows above the notes at the foot, which hold few numbers and start unlike the rows."""
     cells, end = body.cells, len(body.places)
     is_numeric = column_kinds(cells.kinds[:HEAD_ROWS]) == "number"
     if not is_numeric.any() or not (cells.kinds[-1] == Kind.TEXT).any():
@@ -134,11 +134,11 @@ def _is_note(body: Grid, row: int, first: int, labels: np.ndarray, after_gap: bo
     return len(kinds) > 1 and not is_a_name and not (kinds[is_numeric] == Kind.MISSING).all()
 
 
-def _checked_lengths(body: Grid, header: Header, length: int, reading: Reading) -> Header:
-    kinds, (first, *others) = body.cells.kinds, header.names
+def _aligned_header(body: Grid, header: Header, length: int, reading: Reading) -> Header:
+    kinds = body.cells.kinds
     # NumPy and some instruments write the header as a comment.
-    if first == "#" and reading.separator == " " and (body.lengths == length - 1).all():
-        return replace(header, names=[*others, ""])
+    if header.names[0] == "#" and reading.separator == " " and (body.lengths == length - 1).all():
+        return replace(header, names=[*header.names[1:], ""])
     if reading.separator != "," and len(kinds) and (body.lengths == length + 1).all() and kinds[:, length].any():
         # R writes no header cell above its row names.
         return replace(header, names=["", *header.names[:-1]])
@@ -147,7 +147,7 @@ def _checked_lengths(body: Grid, header: Header, length: int, reading: Reading) 
 
 
 def _refuse_ragged(body: Grid, length: int, reading: Reading) -> None:
-    """A separator at the end of every row is harmless, and spreadsheets leave off a row's last empty cells."""
+    """Refuse a row of the wrong length, unless it only has or lacks empty cells at its end."""
     usual = np.bincount(body.lengths, minlength=1).argmax()
     is_ragged = body.cells.kinds[:, length:].any(axis=1) | (body.lengths > max(length, usual))
     if reading.separator == " ":
@@ -162,7 +162,8 @@ def _refuse_ragged(body: Grid, length: int, reading: Reading) -> None:
 
 def _lost_a_cell(body: Grid, length: int) -> np.ndarray:
     """The rows, one cell short, whose numbers are far from their columns' and fit when some move a place right."""
-    is_lost, short = np.zeros(len(body.lengths), dtype=bool), np.flatnonzero(body.lengths == length - 1)[:1000]
+    is_lost = np.zeros(len(body.lengths), dtype=bool)
+    short = np.flatnonzero(body.lengths == length - 1)[:1000]
     if len(short) and len(full := np.flatnonzero(body.lengths >= length)[:HEAD_ROWS]) >= 5:
         known, own = body.cells.numbers[full, :length], body.cells.numbers[short, : length - 1]
         low, high = np.fmin.reduce(known), np.fmax.reduce(known)

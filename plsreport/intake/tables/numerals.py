@@ -73,16 +73,18 @@ def parse(texts: pa.Array, mark: str = ".") -> tuple[np.ndarray, np.ndarray]:
 
 
 def _parse_plain(texts: pa.Array, mark: str) -> tuple[np.ndarray, np.ndarray]:
-    point_at, has_comma = _flags(pc.find_substring(texts, ".")), _flags(pc.find_substring(texts, ",")) >= 0
-    has_point, lengths = point_at >= 0, _flags(pc.binary_length(texts))
-    by_point = _flags(pc.match_substring_regex(texts, _WITH_POINT))
+    point_at = np.asarray(pc.find_substring(texts, "."))
+    has_comma = np.asarray(pc.find_substring(texts, ",")) >= 0
+    has_point = point_at >= 0
+    lengths = np.asarray(pc.binary_length(texts))
+    by_point = np.asarray(pc.match_substring_regex(texts, _WITH_POINT))
     # Patterns are slow. A number with no mark fits both; with a point, it fits the second only as 1.234 or 1.234%.
     by_comma = by_point & ~has_point & ~has_comma
     is_open = has_comma | has_point & (point_at <= 4) & (~by_point | np.isin(lengths - point_at, (4, 5)))
-    by_comma[is_open] = _flags(pc.match_substring_regex(texts.filter(is_open), _WITH_COMMA))
-    both, is_empty = by_point & by_comma, lengths == 0
+    by_comma[is_open] = np.asarray(pc.match_substring_regex(texts.filter(is_open), _WITH_COMMA))
+    both = by_point & by_comma
     kinds = np.select(
-        [both & has_point, both & has_comma, both, by_point, by_comma, is_empty],
+        [both & has_point, both & has_comma, both, by_point, by_comma, lengths == 0],
         [Kind.POINT_OR_GROUP, Kind.COMMA_OR_GROUP, Kind.NUMBER, Kind.POINT, Kind.COMMA, Kind.BLANK],
         Kind.TEXT,
     ).astype(np.uint8)
@@ -98,10 +100,6 @@ def _parse_plain(texts: pa.Array, mark: str) -> tuple[np.ndarray, np.ndarray]:
                 digits = pc.replace_substring(digits, old, new)
         numbers[chosen] = digits.cast(pa.float64()).to_numpy()
     return numbers, kinds
-
-
-def _flags(booleans: pa.Array) -> np.ndarray:
-    return booleans.to_numpy(zero_copy_only=False)
 
 
 def _as_plain_number(text: str) -> str:

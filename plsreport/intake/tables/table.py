@@ -73,11 +73,10 @@ class Table:
 
 def column_kinds(kinds: np.ndarray) -> np.ndarray:
     highest = kinds.max(axis=0, initial=Kind.BLANK)
-    found, mixed = np.where(highest > Kind.MISSING, "number", "empty"), kinds[:, highest >= Kind.FAULT]
-    numbers, faults, dates, texts = (
-        np.count_nonzero(cells, axis=0)
-        for cells in (is_number(mixed), mixed == Kind.FAULT, mixed == Kind.DATE, mixed == Kind.TEXT)
-    )
+    found = np.where(highest > Kind.MISSING, "number", "empty")
+    mixed = kinds[:, highest >= Kind.FAULT]
+    numbers = np.count_nonzero(is_number(mixed), axis=0)
+    faults, dates, texts = (np.count_nonzero(mixed == kind, axis=0) for kind in (Kind.FAULT, Kind.DATE, Kind.TEXT))
     is_numeric = (numbers > 0) & (numbers + faults >= dates + texts)
     found[highest >= Kind.FAULT] = np.select([is_numeric, dates > texts], ["number", "date"], "text")
     return found

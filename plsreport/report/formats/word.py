@@ -156,12 +156,11 @@ class _Setter:
         return [[], [equation.math], self._bookmarked(f"formula-{equation.number}", number) if equation.number else []]
 
     def _table(self, grid: Grid | None, rows: list[list[Nodes]]) -> Node:
-        """Plain; `set_tables` gives it its look."""
+        """A table without lines or widths. `set_tables` adds them later, from `grid`."""
         self.grids.append(grid)
-        default, no_rows = {"t": "AlignDefault"}, [NO_ATTRIBUTES, []]
-        cells = [
-            [NO_ATTRIBUTES, [[NO_ATTRIBUTES, default, 1, 1, [node("Plain", cell)]] for cell in row]] for row in rows
-        ]
-        columns, heads = [[default, node("ColWidth", 1 / len(rows[0]))]] * len(rows[0]), int(grid is not None)
-        body = [[NO_ATTRIBUTES, 0, [], cells[heads:]]]
-        return node("Table", [NO_ATTRIBUTES, [None, []], columns, [NO_ATTRIBUTES, cells[:heads]], body, no_rows])
+        align = {"t": "AlignDefault"}
+        cells = [[NO_ATTRIBUTES, [[NO_ATTRIBUTES, align, 1, 1, [node("Plain", cell)]] for cell in row]] for row in rows]
+        columns = [[align, node("ColWidth", 1 / len(rows[0]))]] * len(rows[0])
+        head, body = ([], cells) if grid is None else (cells[:1], cells[1:])
+        parts = [NO_ATTRIBUTES, head], [[NO_ATTRIBUTES, 0, [], body]], [NO_ATTRIBUTES, []]
+        return node("Table", [NO_ATTRIBUTES, [None, []], columns, *parts])

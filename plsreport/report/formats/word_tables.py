@@ -6,7 +6,7 @@ from typing import Any
 from docx.document import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
 from docx.text.paragraph import Paragraph
 
 from plsreport.report.formats.column_widths import ROWS_ON_ONE_PAGE, column_shares
@@ -29,16 +29,14 @@ def set_tables(document: Document, grids: list[Grid | None]) -> None:
         layout = f'<w:tblW w:type="pct" w:w="5000"/><w:jc w:val="center"/>{lines}<w:tblLayout w:type="fixed"/>'
         _set_properties(table, "tblPr", layout + _element("tblCellMar", margins))
         for column, share in zip(table.tblGrid, shares, strict=True):
-            column.set(f"{{{column.nsmap['w']}}}w", str(round(share * text_width)))
+            column.set(qn("w:w"), str(round(share * text_width)))
         if grid is None and (lead_in := table.xpath("preceding-sibling::*[1][self::w:p]")):
             Paragraph(lead_in[0], document).paragraph_format.keep_with_next = True
         rows = table.tr_lst
         for place, row in enumerate(rows):
             is_header = grid is not None and place == 0
             _set_properties(row, "trPr", "<w:cantSplit/>" + "<w:tblHeader/>" * is_header)
-            stays_with_next = (
-                grid is not None and place < len(rows) - 1 and (len(rows) <= ROWS_ON_ONE_PAGE or place < 3)
-            )
+            keeps_next = grid is not None and place < len(rows) - 1 and (len(rows) <= ROWS_ON_ONE_PAGE or place < 3)
             for cell, share, alignment in zip(row.tc_lst, shares, alignments, strict=True):
                 rule = _element("tcBorders", _line("top", _THICK) + _line("bottom", _THIN)) if is_header else ""
                 width = f'<w:tcW w:type="pct" w:w="{round(share * 5000)}"/>'
@@ -46,7 +44,7 @@ def set_tables(document: Document, grids: list[Grid | None]) -> None:
                 for element in cell.p_lst:
                     element.style = text_style if grid else equation_style
                     look = Paragraph(element, document).paragraph_format
-                    look.alignment, look.keep_with_next = WD_ALIGN_PARAGRAPH.from_xml(alignment), stays_with_next
+                    look.alignment, look.keep_with_next = WD_ALIGN_PARAGRAPH.from_xml(alignment), keeps_next
 
 
 def _text_width(document: Document) -> int:
