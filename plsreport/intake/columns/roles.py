@@ -44,8 +44,8 @@ def assign_roles(table: Table, spec: Spec, guesses_id: bool = True) -> tuple[Rol
     free = [index for index in range(len(table.names)) if index not in taken and index not in excluded]
     if spec.x:
         left_out |= dict.fromkeys(set(free) - set(named_x), "not_named")
-        swept_in = set(free) & set(named_x) - finder.named_outright(spec.x)
-        left_out |= {index: "id_number" for index in swept_in if holds_id_numbers(table, index)}
+        if ids := {index for index in set(free) & set(named_x) if holds_id_numbers(table, index)}:
+            left_out |= dict.fromkeys(ids - finder.named_outright(spec.x), "id_number")
         free = named_x
         left_out |= {index: "unnamed" for index in free if index not in taken and not table.names[index]}
     else:

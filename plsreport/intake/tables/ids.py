@@ -47,8 +47,10 @@ def starts_with_ids(table: Table) -> bool:
 
 def holds_id_numbers(table: Table, column: int) -> bool:
     """Whole numbers under a header that names an id, wherever the column stands."""
+    if table.kinds[column] != "number" or table.cells.numbers.item(0, column) % 1 > 0:  # spares a wide table the rest
+        return False
     name = fold(table.names[column])
-    if table.kinds[column] != "number" or not (names_an_id(table.names[column]) or _NUMBERING.fullmatch(name)):
+    if not (names_an_id(table.names[column]) or _NUMBERING.fullmatch(name)):
         return False
     if _ALSO_MEASURED.fullmatch(name):  # NO is a gas, and Cases are counted
         return counts_rows(table, column, in_any_order=True)
