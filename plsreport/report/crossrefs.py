@@ -92,12 +92,12 @@ class CrossReferences:
         for cited in [*sheets, *(formula.key for formula in formulas)]:
             self.cited_by[cited][anchor] = label
         caption = self._words(
-            "report.caption",
+            "report.caption_sourced" if sheets else "report.caption",
             label=Markup(label),
             text=text,
             sheets=[self.sheet_link(name) for name in sheets],
             formulas=self._links(formulas),
-            several=len(formulas) > 1,
+            count=len(formulas),
         )
         return Markup(f"\n\n{anchor_mark(anchor)}{caption}\n\n")
 

@@ -1,7 +1,7 @@
 """Sheets and templates in, marked Markdown out."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,14 +9,14 @@ from typing import Any
 from markupsafe import Markup
 
 from plsreport.report.bibliography import Bibliography
-from plsreport.report.cells import Cell, Claim, Ledger, Rows, value_of
+from plsreport.report.cells import Cell, Claim, Ledger, Rows
 from plsreport.report.crossrefs import CrossReferences
-from plsreport.report.marks import escape, part_mark, reflow, without_structure_marks
+from plsreport.report.marks import UNSAID, escape, part_mark, reflow, without_structure_marks
 from plsreport.sheets.collection import Sheets
 from plsreport.spec import Spec
 from plsreport.wording.number_formats import probability_format
 from plsreport.wording.templating import blaming_templates, environment, template_folders
-from plsreport.wording.words import FALLBACK, Words
+from plsreport.wording.words import FILES, Words
 
 
 @dataclass(frozen=True)
@@ -37,26 +37,35 @@ def compose(sheets: Sheets, spec: Spec, bundle: Mapping[str, Any]) -> Document:
     """`bundle` holds what the appendix says about the files and the software: names and versions, no results."""
     # With autoescape on, Jinja tells Markdown (Markup) from users' text (str), which `_printed` escapes.
     jinja = environment(spec.templates, autoescape=True, finalize=_printed)
-    words = Words(spec.lang, spec.templates, jinja=jinja)
+    words = Words(spec.lang, spec.templates, files=(*FILES, "prose.toml"), jinja=jinja)
     ledger = Ledger(sheets, words("report.whole_format"))
     references = CrossReferences(sheets, words, spec.chapter)
     bibliography = Bibliography(template_folders(spec.templates), words, bundle["versions"].get("plsreport", ""))
+    parameters = {row["parameter"].value: row["value"] for row in Rows(ledger, "Parameters")}
+    figures = [figure.name for figure in sheets.figures]
 
-    def word(*key: Any, **arguments: Any) -> Markup:
-        section, _, name = (dotted := ".".join(str(value_of(part)) for part in key)).partition(".")
-        return Markup(words(sheets.caption_key(name, words) if section == "caption" else dotted, **arguments))
+    def sentences(section: str, /, **shared: Any) -> Callable[..., str]:
+        return lambda *parts, **own: words.say(section, *parts, **shared | own) or UNSAID
+
+    def pictures(*names: str) -> Markup:
+        """Those of the figures that this analysis has, with their captions."""
+        return _join(references.show_figure(name, words.say("caption", name)) for name in names if name in figures)
 
     jinja.filters |= {"number": Cell.number, "score": _score, "percent": _percent, "size": _size, "join": _join}
     jinja.filters["probability"] = lambda cell: cell.number(probability_format(cell.value))
+    jinja.filters["each"] = lambda items, macro: list(map(macro, items))
     jinja.globals |= {
+        **parameters,
         **_functions_of(references),
         **_functions_of(bibliography),
-        "w": word,
-        "P": {row["parameter"].value: row["value"] for row in Rows(ledger, "Parameters")},
+        "P": parameters,
+        "sentences": sentences,
+        "listing": words.listing,
+        "heads": lambda *keys: _join((words.say("column", key) for key in keys), " | "),
+        "pictures": pictures,
         "sheet": lambda name: Rows(ledger, name),
         "sheets": list(sheets),
-        "figures": [figure.name for figure in sheets.figures],
-        "section": lambda name: [f"{spec.lang}/{name}.md.j2", f"{FALLBACK}/{name}.md.j2"],
+        "figures": figures,
         "is_public": sheets.is_public,
         "part": part_mark,
         "title": spec.title,

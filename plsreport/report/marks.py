@@ -15,11 +15,13 @@ CITATION = re.compile("\ue006([^\ue007]*)\ue007(.*?)\ue008")
 PART = re.compile("\ue009(\\w+)\n\n?")
 EQUATION_TAG = re.compile(r"\s*\\tag\{(\d+)\}\s*")
 _KEPT_SPACE = "\ue005"
+# Stands for a sentence that a language leaves empty, whose line would otherwise end the paragraph.
+UNSAID = Markup("\ue00a")
 
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "\\`*_[]{}#|$~^@!"}
     | {"<": "&lt;", ">": "&gt;", "&": "&amp;", " ": _KEPT_SPACE}
-    | dict.fromkeys(map(chr, range(0xE000, 0xE00A)), "\ufffd")
+    | dict.fromkeys(map(chr, range(0xE000, 0xE00B)), "\ufffd")
 )
 _STARTS_A_BLOCK = re.compile(rf"^(\d+(?=[.)](?:{_KEPT_SPACE}|$))|(?=[-+=:]))")
 _SPACES = re.compile(r"[\s\x00-\x1f\x7f\ufffe\uffff]+")  # no format can hold a control character
@@ -54,8 +56,10 @@ def escape(text: str) -> Markup:
 
 def reflow(text: str) -> str:
     """Templates put each sentence on a line of its own; join them into paragraphs."""
-    lines, verbatim, open_paragraph = [""], False, False
-    for line in map(str.strip, text.splitlines()):
+    lines = [""]
+    verbatim = open_paragraph = False
+    said = re.sub(f"(?m)^(?:- |#+ )?{UNSAID}\n|{UNSAID}", "", text)
+    for line in map(str.strip, said.splitlines()):
         if line == "$$" or line.startswith("```"):
             verbatim, open_paragraph = not verbatim, False
             lines.append(line)

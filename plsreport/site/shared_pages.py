@@ -5,6 +5,7 @@ from pathlib import Path
 from plsreport.sheets.formulas import FORMULAS
 from plsreport.site.entry import Entry, comparable
 from plsreport.site.pages import Pages
+from plsreport.wording.contract import without_statement
 from plsreport.wording.templating import template_file
 
 ASSETS = (
@@ -28,4 +29,5 @@ def write_shared(
         pages.write("pages.yml", project / ".github" / "workflows" / "pages.yml")
     (docs / "assets" / "plsreport").mkdir(parents=True, exist_ok=True)
     for asset in ASSETS:
-        template_file(asset, pages.templates).copy_into(docs / "assets" / "plsreport")
+        source = template_file(asset, pages.templates)
+        (docs / "assets" / "plsreport" / source.name).write_bytes(without_statement(source))

@@ -1,22 +1,31 @@
-"""Short texts in each language, from the TOML files in `templates/<lang>/`."""
+"""The texts of each language, from the TOML files in `templates/<lang>/`."""
 
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, Template
+from markupsafe import Markup
 
-from plsreport.errors import InputError, flag_of
-from plsreport.wording.templating import BUILT_IN, compiled, environment, template_folders
+from plsreport.errors import InputError, errors_in, flag_of, nearest
+from plsreport.wording.contract import check_contract
+from plsreport.wording.placeholders import fill, printed
+from plsreport.wording.templating import BUILT_IN, blaming_templates, compiled, environment, template_folders
 
 FALLBACK = "en"
 FILES = ("words.toml", "figures.toml", "report.toml", "commands.toml", "checks.toml")
+# Both the workbook and the report print these. A template that no language owns chooses their sentences.
+_CHOSEN_BY = {"caption": "report/caption.j2", "check": "report/check.j2"}
 
 
 class Words:
-    """The texts of one language by dotted key. Each is a small Jinja template; English fills any gap."""
+    """The texts of one language by dotted key. English fills any gap.
+
+    A text has placeholders, such as `{count}`. One with `{{` or `{%` is a Jinja template instead.
+    """
 
     def __init__(
         self,
@@ -28,11 +37,18 @@ class Words:
     ) -> None:
         templates = Path(templates).expanduser() if templates else None
         folders = template_folders(templates)
-        if lang not in (known := languages(templates)):
+        known = languages(templates)
+        if templates:
+            with errors_in(lang):
+                check_contract(templates, known)
+                _check_keys(templates, dict.fromkeys([FALLBACK, lang]))
+        if lang not in known:
             raise InputError("bad_choice", option="lang", value=lang, choices=known)
-        self.lang, self.templates = lang, templates
-        self._jinja = jinja or environment(None)
-        self._jinja.globals.setdefault("w", lambda key, **arguments: self(key, **arguments))
+        self.lang = lang
+        self.templates = templates
+        self._jinja = jinja or environment(templates)
+        self._jinja.globals |= {"w": self.say, "passage": self.passage, "caption": self.caption}
+        self._mark = Markup if self._jinja.autoescape else str
         self._compiled: dict[str, Template] = {}
         self._texts: dict[str, tuple[str, Path]] = {}
         for language in dict.fromkeys([FALLBACK, lang]):
@@ -41,10 +57,17 @@ class Words:
                     self._texts |= {key: (text, path) for key, text in _read_texts(path).items()}
 
     def __call__(self, key: str, /, **arguments: Any) -> str:
+        section, _, name = key.partition(".")
+        if section in _CHOSEN_BY:
+            with blaming_templates(self.templates):
+                template = self._jinja.get_template(_CHOSEN_BY[section])
+                return template.render(arguments, name=name, sentences=partial(self.sentences, **arguments)).strip("\n")
         text, path = self._texts[key]
         if "{" not in text:
             return text
         try:
+            if "{{" not in text and "{%" not in text:
+                return fill(text, ChainMap(arguments, self._jinja.globals), self._jinja, self.listing)
             if key not in self._compiled:
                 self._compiled[key] = compiled(self._jinja, text)
             return self._compiled[key].render(arguments)
@@ -52,6 +75,31 @@ class Words:
             if isinstance(error, InputError) or path.is_relative_to(BUILT_IN):
                 raise
             raise InputError("bad_words", option="templates", file=path, name=key, reason=error) from error
+
+    def say(self, section: str, /, *parts: Any, **arguments: Any) -> str:
+        """The text `section.part_part`, to print in a template. A part is a word or a cell; false ones drop out."""
+        name = "_".join(getattr(part, "value", part) for part in parts if part)
+        return self._mark(self(f"{section}.{name}" if name else section, **arguments))
+
+    def sentences(self, section: str, /, **shared: Any) -> Callable[..., str]:
+        """`say` for one section, whose sentences all see `shared`."""
+        return partial(self.say, section, **shared)
+
+    def passage(self, *sentences: Any) -> str:
+        """The sentences that are not false or empty, in a row."""
+        return self._mark(self("report.space").join(filter(None, sentences)))
+
+    def caption(self, *sentences: Any) -> str:
+        """A passage without its last stop."""
+        return self.passage(*sentences).rstrip(self("report.stops"))
+
+    def listing(self, items: list[Any], most: int | None = 6) -> str:
+        """The items as "a, b and c", or the first few "and others" if there are more than `most`."""
+        if most and len(items) > most:
+            return self.say("report.among_others", items=items[: most - 1])
+        if len(items) > 1:
+            return self.say("report.listing", others=items[:-1], last=items[-1])
+        return self._mark(printed(items[0], self._jinja) if items else "")
 
     def __contains__(self, key: str) -> bool:
         return key in self._texts
@@ -68,7 +116,8 @@ class Words:
 
 
 def languages(templates: Path | None = None) -> list[str]:
-    return sorted({path.parent.name for folder in template_folders(templates) for path in folder.glob("*/words.toml")})
+    files = (path for folder in template_folders(templates) for path in folder.glob("*/*.toml"))
+    return sorted({path.parent.name for path in files if path.name in (*FILES, "prose.toml")})
 
 
 def error_message(error: InputError) -> str:
@@ -80,6 +129,15 @@ def error_message(error: InputError) -> str:
 @cache
 def _errors(lang: str) -> Words:
     return Words(lang, files=("errors.toml",))
+
+
+def _check_keys(folder: Path, langs: Iterable[str]) -> None:
+    """Raise InputError for a key that nothing would print. The table `[own]` is for the user's own templates."""
+    for path in (path for lang in langs for path in sorted((folder / lang).glob("[!.]*.toml"))):
+        known = {key for ours in BUILT_IN.glob(f"*/{path.name}") for key in _read_texts(ours)}
+        for key in _read_texts(path):
+            if key not in known and not key.startswith("own."):
+                raise InputError("unknown_key", option="templates", file=path, name=key, nearest=nearest(key, known))
 
 
 def _read_texts(path: Path) -> dict[str, str]:

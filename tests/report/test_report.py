@@ -2,10 +2,9 @@
 
 import html
 import re
-import tomllib
 
 import pytest
-from support import FAST, HOSTILE, ROOT, make_table, noise_table
+from support import FAST, HOSTILE, make_table, noise_table
 
 import plsreport
 from plsreport.report.document import compose
@@ -109,19 +108,6 @@ def test_hostile_names_stay_text(tmp_path):
 def test_number_formats(value, spec, text):
     assert format_number(value, spec) == text
     assert NUMBER.findall(f"it was {text}, then.") == [text]
-
-
-@pytest.mark.parametrize("file", sorted(path.name for path in (ROOT / "templates" / "en").iterdir()))
-def test_both_languages_have_every_text(file):
-    english, chinese = (ROOT / "templates" / lang / file for lang in ("en", "zh"))
-    assert chinese.is_file()
-    if file.endswith(".toml"):
-
-        def keys(path):
-            table = tomllib.loads(path.read_text(encoding="utf-8"))
-            return {name: set(value) if isinstance(value, dict) else None for name, value in table.items()}
-
-        assert keys(english) == keys(chinese)
 
 
 def test_every_formula_has_a_meaning():

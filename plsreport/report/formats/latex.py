@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from plsreport.report.bibliography import short_names
 from plsreport.report.formats.column_widths import MAY_BREAK, ROWS_ON_ONE_PAGE, column_shares, fitted_rows, with_breaks
 from plsreport.report.formats.outline import (
     PORTABLE_PARTS,
@@ -44,7 +45,7 @@ _CJK = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 
 
 def latex_files(outline: Outline, works: list[dict[str, Any]], spec: Spec, words: Words) -> dict[str, str]:
-    authors = {work["key"]: words("report.cited_as", work=work) for work in works}
+    authors = {work["key"]: words("report.cited_as", names=short_names(work, words), **work) for work in works}
     setters = [_Setter(outline, part, f"pls{spec.chapter or ''}:", authors) for part in outline.parts]
     blocks = [node("Plain", rewritten(with_breaks(outline.title), setters[0].inline))]
     for setter in setters:

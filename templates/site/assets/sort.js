@@ -1,3 +1,4 @@
+/* template contract 1 */
 // Sorts a table by the column whose heading is pressed.
 for (const table of document.querySelectorAll("table.sortable")) {
   const headings = [...table.tHead.rows[0].cells];
