@@ -67,7 +67,8 @@ class Words:
             return text
         try:
             if "{{" not in text and "{%" not in text:
-                return fill(text, ChainMap(arguments, self._jinja.globals), self._jinja, self.listing)
+                listing = self.listing if "report.listing" in self else str  # an error quotes a list as it was given
+                return fill(text, ChainMap(arguments, self._jinja.globals), self._jinja, listing)
             if key not in self._compiled:
                 self._compiled[key] = compiled(self._jinja, text)
             return self._compiled[key].render(arguments)
@@ -123,7 +124,13 @@ def languages(templates: Path | None = None) -> list[str]:
 def error_message(error: InputError) -> str:
     """The cause, the place and the remedy, in the error's language if we have it."""
     words = _errors(error.lang if (BUILT_IN / error.lang / "errors.toml").is_file() else FALLBACK)
-    return words(error.key, **{"option": error.option, "flag": flag_of(error.option or ""), **error.arguments})
+    origin = error.arguments.get("origin")
+    shared = {
+        "option": error.option,
+        "flag": flag_of(error.option or ""),
+        "where": origin and words("place", origin=origin),
+    }
+    return words(error.key, **shared | error.arguments)
 
 
 @cache

@@ -2,6 +2,8 @@
 
 from support import python
 
+from plsreport.errors import InputError
+
 
 def test_an_error_is_worded_although_nothing_heavy_is_imported_until_then():
     code = (
@@ -9,3 +11,7 @@ def test_an_error_is_worded_although_nothing_heavy_is_imported_until_then():
         "print({'jinja2', 'numpy'} & set(sys.modules), InputError('no_templates', path='mine'))"
     )
     assert python("-c", code).stdout.startswith("set() The templates folder mine does not exist.")
+
+
+def test_an_error_quotes_a_list_as_it_was_given():
+    assert "['a', 'b']" in str(InputError("bad_step", "preprocess", value=["a", "b"]))
