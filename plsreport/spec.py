@@ -11,6 +11,8 @@ from typing import Any, Literal
 
 from plsreport.errors import InputError, nearest
 
+LOO_UP_TO = 100  # training rows
+
 # table: a path or, from Python, the data itself.
 Kind = Literal[
     "columns", "text", "choice", "choices", "steps", "whole", "count_or_auto", "fraction", "flag", "path", "table"
@@ -179,6 +181,10 @@ class Spec:
         """What `analysis.toml` keeps."""
         values = {name: getattr(self, name) for name, option in OPTIONS.items() if option.is_portable}
         return {name: value for name, value in values.items() if value is not None}
+
+    def cv_design(self, n_train: int) -> str:
+        """`cv`, with auto decided."""
+        return self.cv if self.cv != "auto" else "loo" if n_train <= LOO_UP_TO and self.repeats == 1 else "kfold"
 
     def _check_combination(self) -> None:
         test_sets = [name for name in ("test_size", "test_rows", "test_file") if getattr(self, name) is not None]

@@ -10,9 +10,9 @@ import plsreport
 from plsreport.cli import commands
 from plsreport.errors import flag_of
 from plsreport.report.formats.html import mathml
-from plsreport.sheets.catalogue import FIGURES, SHEETS
-from plsreport.sheets.formulas import FORMULAS
+from plsreport.sheets.declarations import SheetKind
 from plsreport.spec import OPTIONS, Spec
+from plsreport.topics.catalogue import CATALOGUE
 from plsreport.wording.words import Words
 
 FOLDER = Path(__file__).parent.parent / "docs" / "reference"
@@ -71,19 +71,33 @@ def python_page() -> list[str]:
 
 def sheets_page() -> list[str]:
     def cited(keys: list[str]) -> str:
-        return ", ".join(f"[({n})](formulas.md#formula-{n})" for n in sorted(FORMULAS[key].number for key in keys))
+        return ", ".join(
+            f"[({n})](formulas.md#formula-{n})" for n in sorted(CATALOGUE.formulas[key].number for key in keys)
+        )
+
+    def columns(kind: SheetKind) -> str:
+        keys = kind.keys.split()
+        others = [name for values in kind.columns for name in values.names.split() if name not in keys]
+        return ", ".join([*(f"**{key}**" for key in keys), *others])
 
     sheets = [
-        [name, WORDS(f"sheet.{name}"), cited([*kind.formulas, *kind.sometimes]), "yes" * kind.per_sample]
-        for name, kind in SHEETS.items()
+        [
+            name,
+            WORDS(f"sheet.{name}"),
+            columns(kind),
+            cited([*kind.formulas.split(), *kind.sometimes]),
+            "yes" * kind.per_sample,
+        ]
+        for name, kind in CATALOGUE.sheets.items()
     ]
     return [
         "# Sheets and figures",
-        "A workbook has those that apply to its run. A public site leaves out whatever is per sample.",
-        table(["sheet", "contents", "formulas", "per sample"], sheets),
+        "A workbook has those that apply to its run. A public site leaves out whatever is per sample. "
+        "The columns in bold tell the rows apart; t stands for t1, t2 and so on.",
+        table(["sheet", "contents", "columns", "formulas", "per sample"], sheets),
         table(
             ["figure", "sheet", "per sample"],
-            [[f"`{f.name}`", f.sheet, "yes" * f.per_sample] for f in FIGURES.values()],
+            [[f"`{f.name}`", f.sheet, "yes" * f.per_sample] for f in CATALOGUE.figures.values()],
         ),
         "## The rows of Parameters",
         table(["parameter", "meaning"], [[f"`{name}`", text] for name, text in WORDS.section("parameter").items()]),
@@ -92,7 +106,7 @@ def sheets_page() -> list[str]:
 
 def formulas_page() -> list[str]:
     blocks = ["# Formulas", "A formula's number never changes. Templates cite it by its key."]
-    for key, formula in FORMULAS.items():
+    for key, formula in CATALOGUE.formulas.items():
         blocks.append(f"**({formula.number})** {WORDS(f'formula.{key}')}: `{key}`\n{{: #formula-{formula.number} }}")
         blocks.append(f'<div style="overflow: auto hidden" data-search-exclude>{mathml(formula.tex)}</div>')
     return blocks

@@ -97,3 +97,10 @@ def rehash(folder):
     """Make SHA256SUMS again, as someone who has changed a bundle might."""
     (folder / "SHA256SUMS").unlink(missing_ok=True)
     write_checksums(folder, hashes_under(folder))
+
+
+def run_script(folder, *arguments, cwd):
+    """Run the repro script with `import plsreport` made to fail."""
+    launcher = "import runpy, sys; sys.modules['plsreport'] = None; del sys.argv[0]\n"
+    launcher += "runpy.run_path(sys.argv[0], run_name='__main__')"
+    return python("-c", launcher, only(folder, "repro_pls_*.py"), *arguments, cwd=cwd)

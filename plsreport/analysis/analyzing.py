@@ -4,17 +4,18 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from plsreport.analysis.compute import compute
 from plsreport.analysis.leaks import refuse_copies
 from plsreport.analysis.planning import plan
 from plsreport.analysis.result import Analysis
 from plsreport.bundle.record import fresh_record
+from plsreport.calc.conducting import conduct
 from plsreport.errors import InputError, errors_in
 from plsreport.intake import read_dataset
 from plsreport.intake.dataset import Roles
 from plsreport.intake.files.frames import join_responses
 from plsreport.report.formats.converters import require_converters
 from plsreport.spec import Spec
+from plsreport.topics.catalogue import sheets_of
 from plsreport.wording.progress import stage
 from plsreport.wording.words import Words
 
@@ -37,7 +38,7 @@ def analyze(data: Any, y: Any = None, **options: Any) -> Analysis:
         dataset = read_dataset(data, spec)
         refuse_copies(dataset, spec)
         design = plan(dataset, spec)
-        sheets = compute(dataset, design, spec).worded(words, spec.chapter)
+        sheets = sheets_of(conduct(dataset, design, spec)).worded(words, spec.chapter)
         return Analysis(fresh_record(sheets, _spelled_out(spec, dataset.roles), dataset, design))
 
 

@@ -9,10 +9,9 @@ from plsreport.bundle.files.read import long_table_files
 from plsreport.bundle.record import Record
 from plsreport.bundle.verify.layers import open_bundle, run_layer
 from plsreport.bundle.verify.saved_bundle import SavedBundle
-from plsreport.calc.study import Design
+from plsreport.calc.fitted import Design
 from plsreport.errors import InputError, errors_in
 from plsreport.intake.dataset import Dataset
-from plsreport.sheets.collection import Sheets
 from plsreport.wording.words import Words
 
 
@@ -28,7 +27,7 @@ def analysis_of(saved: SavedBundle) -> Analysis:
     archive, provenance = saved.archive, saved.archive.manifest.provenance
     with errors_in(saved.lang), archive.blamed(archive.manifest.files.workbook):
         spec = saved.spec.with_options({"lang": saved.lang})
-        sheets = Sheets(saved.migrated_sheets)
+        sheets = saved.migrated_sheets
         _refuse_edits(saved, [archive.manifest.files.workbook, *long_table_files(archive).values()])
         is_kept = any(f"{ORIGINALS}/{name}" in archive for name in provenance.originals)
         opener = (lambda name: archive.open(f"{ORIGINALS}/{name}")) if is_kept else None

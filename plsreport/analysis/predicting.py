@@ -1,15 +1,15 @@
 """Predicting new rows from the sheets alone, so that a saved analysis predicts exactly as a fresh one does."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from plsreport.calc.arrays import Array, column_squares
-from plsreport.calc.learning.model import Model
+from plsreport.calc.learning.learners import KeepColumns, Transforms
 from plsreport.calc.learning.nipals import Components
-from plsreport.calc.learning.pretreatment import Treatment
+from plsreport.calc.learning.pls import Model
+from plsreport.calc.learning.pretreatment import steps_named
 from plsreport.calc.learning.scaling import Scaling
 from plsreport.calc.statistics.intervals import leverage_factor
 from plsreport.calc.statistics.outliers import distances, flags, new_t2_limit
@@ -35,8 +35,7 @@ def stored_model(sheets: Sheets) -> Model:
         convergence["iterations"].to_numpy(float),
         convergence["last_change"].to_numpy(float),
     )
-    model = Model(int(sheets.parameters["n_train"]), x["fill"].to_numpy(float), x_scaling, y_scaling, components)
-    return _with_treatment(model, sheets) if "Pretreatment" in sheets else model
+    return Model(int(sheets.parameters["n_train"]), x_scaling, y_scaling, components)
 
 
 def stored_categories(sheets: Sheets) -> Categories:
@@ -54,16 +53,16 @@ def input_variables(sheets: Sheets) -> list[str]:
     return sheets["Spectral_Axis" if "Pretreatment" in sheets else "X_Weights"]["variable"].tolist()
 
 
-def _with_treatment(model: Model, sheets: Sheets) -> Model:
-    axis = sheets["Spectral_Axis"]
-    treatment = Treatment(
-        tuple(sheets.parameters["preprocess"].split(", ")),
-        axis["position"].to_numpy(float),
-        axis["segment"].to_numpy(int),
-        axis["msc_reference"].to_numpy(float) if "msc_reference" in axis else None,
-        axis["variable"].isin(sheets["X_Weights"]["variable"]).to_numpy(),
-    )
-    return replace(model, fill=axis["fill"].to_numpy(float), treatment=treatment)
+def stored_transforms(sheets: Sheets) -> Transforms:
+    """What takes rows of `input_variables` to the model's own."""
+    names, columns = [], sheets["Scaling"][sheets["Scaling"]["role"] == "x"]
+    if "Pretreatment" in sheets:
+        names, columns = sheets.parameters["preprocess"].split(", "), sheets["Spectral_Axis"]
+    saved = {name: cells.to_numpy() for name, cells in columns.items()}
+    steps = steps_named(sheets.parameters["missing"], names, saved.get("position"), saved.get("segment"))
+    is_modelled = columns["variable"].isin(sheets["X_Weights"]["variable"]).to_numpy()
+    kept = [] if is_modelled.all() else [KeepColumns(is_modelled)]
+    return Transforms(tuple(step.restored(saved) for step in (*steps, *kept)))
 
 
 def predict_rows(
@@ -73,7 +72,7 @@ def predict_rows(
     model, responses = stored_model(sheets), sheets["Y_Loadings"]["response"].to_numpy(object)
     variables, gaps = input_variables(sheets), np.isnan(x)
     # With no predictor at all, filling the gaps would pass the training mean off as a prediction.
-    refused = np.logical_or(gaps.all(axis=1), (gaps & np.isnan(model.fill)).any(axis=1))
+    refused = gaps.any(axis=1) if sheets.parameters["missing"] == "drop" else gaps.all(axis=1)
     reasons = np.full(len(x), "", dtype=object)
     columns = np.array(source_columns(variables, stored_categories(sheets)), dtype=object)
     for row in np.flatnonzero(refused):
@@ -82,6 +81,7 @@ def predict_rows(
     for name, cells in texts.items():
         for row in np.flatnonzero(gaps[:, np.argmax(columns == name)] & (cells != "")):
             refused[row], reasons[row] = True, words("predict.unknown_category", name=name, category=cells[row])
+    x = stored_transforms(sheets).apply(x)
     predicted = np.where(refused[:, None], np.nan, model.predict(x))
     reasons[np.isnan(predicted[:, 0]) & ~refused] = words("predict.flat")
     t2, q = (np.where(refused, np.nan, values) for values in distances(model, x))

@@ -13,7 +13,7 @@ from typing import IO
 
 from plsreport.bundle.files.checksums import sha256_of
 from plsreport.bundle.files.manifest import Provenance
-from plsreport.calc.study import Design
+from plsreport.calc.fitted import Design
 from plsreport.errors import InputError
 from plsreport.intake.dataset import Dataset
 from plsreport.sheets.collection import Sheets

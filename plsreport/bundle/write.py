@@ -6,7 +6,6 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import tomli_w
 
@@ -15,11 +14,10 @@ from plsreport.bundle.files.checksums import hashes_under, sha256_of, write_chec
 from plsreport.bundle.files.csv_files import write_columns
 from plsreport.bundle.files.destination import check_folder, publish, publish_under_free_name, staging
 from plsreport.bundle.files.manifest import CONFIG, MANIFEST, ORIGINALS, ROW_LISTS, FileNames, Manifest, about_bundle
-from plsreport.bundle.record import Record, library_versions, now
-from plsreport.bundle.repro.assembly import script_text
+from plsreport.bundle.record import Record, now
+from plsreport.bundle.repro.assembly import write_script
 from plsreport.errors import InputError
 from plsreport.figures import Order
-from plsreport.figures.fonts import CJK_FONT, FONT_LICENCE, needs_cjk
 from plsreport.report.formats.converters import require_converters
 from plsreport.wording.progress import stage
 from plsreport.wording.words import FALLBACK, Words
@@ -69,7 +67,7 @@ def _write_files(record: Record, words: Words, names: FileNames, time: datetime,
         from plsreport.report.writing import write_reports
 
         write_workbook(sheets, words, folder / names.workbook, time)
-        _write_script(record, words, names, folder)
+        write_script(record, words, names, folder)
         document = compose(sheets, spec, about_bundle(names, record.provenance))
         write_reports(document, spec, words, folder, time, finish_drawing)
         fingerprint = inputs.result()
@@ -82,7 +80,7 @@ def _write_files(record: Record, words: Words, names: FileNames, time: datetime,
 
 def _write_inputs(record: Record, names: FileNames, folder: Path) -> str:
     dataset, design = record.inputs()
-    (folder / names.data).parent.mkdir()
+    (folder / names.data).parent.mkdir(exist_ok=True)
     with (folder / names.data).open("wb") as file:
         columns, first = dataset.columns(), dataset.roles.id or dataset.roles.responses[0]
         # `run --config` would take a first column such as "Plot ID" for the id, though it only held the groups.
@@ -109,36 +107,6 @@ def _write_originals(record: Record, folder: Path) -> None:
             shutil.copyfileobj(original, file)
         if sha256_of(copy) != sha256:
             raise InputError("original_changed", option="keep_original", path=name)
-
-
-def _write_script(record: Record, words: Words, names: FileNames, folder: Path) -> None:
-    spec, labels, font = record.spec, words.section("label"), None
-    if needs_cjk(record.sheets, labels):
-        # The script must draw Chinese where plsreport, and so its font, is not installed.
-        (folder / "repro_fonts").mkdir()
-        for source in (CJK_FONT, FONT_LICENCE):
-            shutil.copyfile(source, folder / "repro_fonts" / source.name)
-        font = f"repro_fonts/{CJK_FONT.name}"
-    parameters, dataset = record.sheets.parameters, record.inputs()[0]
-    settings: dict[str, Any] = {
-        "source": names.data,
-        "rows": ROW_LISTS,
-        "workbook": names.workbook,
-        "responses": list(spec.y),
-        "id": spec.id,
-        "not_predictors": [name for name in dataset.texts if name not in dataset.categories],
-        "categories": dataset.categories,
-        "scale": spec.scale,
-        "missing": spec.missing,
-        "preprocess": list(spec.preprocess),
-        "components": None if parameters["select"] in ("onesigma", "min") else int(parameters["n_components"]),
-        "max_components": int(parameters.get("max_components", parameters["n_components"])),
-        "select": spec.select,
-        "dpi": spec.dpi,
-        "font": font,
-        "labels": labels,
-    }
-    _write_text(folder / names.script, script_text(settings, library_versions(), spec.templates))
 
 
 def _write_text(path: Path, text: str) -> None:

@@ -1,117 +1,65 @@
-"""One analysis, computed: the data, the part each row plays, and the fitted model."""
+"""A Study: everything that one analysis computed. Topics make the sheets from it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from plsreport.calc.arrays import Array, Mask, Rows
-from plsreport.calc.learning.model import Model, Recipe
-from plsreport.calc.learning.pretreatment import Treatment
-from plsreport.calc.learning.scaling import fill_gaps, learn_fill, learn_scaling
-from plsreport.calc.learning.validation import CrossValidation
+from plsreport.calc.arrays import Array, Rows
+from plsreport.calc.fitted import Fitted
+from plsreport.calc.learning.permutation import PermutationTest
+from plsreport.calc.learning.resampling import Resampler
+from plsreport.calc.statistics.intervals import Interval
+from plsreport.calc.statistics.outliers import distances
+from plsreport.intake.columns.axis import Axis
+from plsreport.intake.dataset import Dataset
+from plsreport.spec import Spec
+
+HEADLINE_ORDER = ("test", "nested_cv", "cv", "train")
 
 
 @dataclass(frozen=True)
-class Design:
-    """The part that each row plays. A row in none of the three sets was dropped."""
-
-    train: Rows
-    test: Rows
-    new: Rows  # no response: predicted, never fitted
-    folds: list[Rows]  # positions within `train`; empty without cross-validation
-    outer: list[Rows]  # likewise, the outer folds of nested cross-validation
-
-    def row_lists(self) -> dict[str, list[int] | list[list[int]]]:
-        """As saved in a bundle: rows of the input table, counted from 1."""
-        sets = {name: (getattr(self, name) + 1).tolist() for name in ("train", "test", "new")}
-        folds = {name: [(self.train[fold] + 1).tolist() for fold in getattr(self, name)] for name in ("folds", "outer")}
-        return {**sets, **folds}
-
-    @classmethod
-    def from_row_lists(cls, lists: dict[str, list[int]]) -> Design:
-        train, test, new = (np.array(lists[name], dtype=np.intp) - 1 for name in ("train", "test", "new"))
-        folds = ([np.searchsorted(train, np.array(fold) - 1) for fold in lists[name]] for name in ("folds", "outer"))
-        return cls(train, test, new, *folds)
-
-
-@dataclass(frozen=True)
-class Study:
-    samples: np.ndarray
-    variables: list[str]
-    responses: list[str]
-    x: Array  # every row of the table, pretreated; only the columns that vary among the training rows
-    y: Array
-    design: Design
-    model: Model
-    cv: CrossValidation | None
-    rule: str | None  # the rule that chose the component count, unless the count was given
-    chosen: int | None = None  # what the rule gave, which may be 0
+class Study(Fitted):
+    dataset: Dataset
+    spec: Spec
+    axis: Axis | None  # where the predictors are a spectrum
+    resampler: Resampler  # of the training rows; its learners must start with `prepared.refit_steps`
+    preferred_count: int | None  # by the rule, which may be 0; None where the count was given
+    permutation: PermutationTest | None
+    coefficient_interval: Interval | None
+    vip_interval: Interval | None
 
     @property
-    def count(self) -> int:
-        return self.model.components.count
+    def rule(self) -> str | None:
+        return None if self.preferred_count is None else self.spec.select
+
+    @property
+    def most_components(self) -> int | None:
+        """The most that cross-validation tried."""
+        return self.cv.held_out.shape[1] - 1 if self.cv else None
+
+    @property
+    def n_groups(self) -> int | None:
+        groups = self.resampler.data.groups
+        return None if groups is None else int(groups.max()) + 1
 
     @cached_property
-    def sets(self) -> np.ndarray:
-        """Each row's set, or "" for a dropped row."""
-        sets = np.full(len(self.x), "", dtype=object)
-        for name in ("train", "test", "new"):
-            sets[getattr(self.design, name)] = name
-        return sets
+    def gap_counts(self) -> Rows:
+        """How many values were filled in each column as read."""
+        return np.isnan(self.dataset.x)[self.kept].sum(axis=0)
 
     @cached_property
-    def kept(self) -> Rows:
-        return np.flatnonzero(self.sets != "")
+    def distances(self) -> tuple[Array, Array]:
+        """T² and Q of every row."""
+        return distances(self.model, self.prepared.x)
 
     @cached_property
-    def scores(self) -> Array:
-        return self.model.scores(self.x)
+    def headline_set(self) -> str:
+        """The most independent test that this run has. Test rows that all have one value give no score."""
+        usable = [name for name, scores in self.performance.items() if not np.isnan(scores[self.task.headline]).any()]
+        return next(name for name in HEADLINE_ORDER if name in usable)
 
-    @cached_property
-    def predicted(self) -> Array:
-        return self.model.predict_from_scores(self.scores)
-
-
-def take_rows(values: Array, rows: Rows) -> Array:
-    """The rows, in rising order, without a copy when they are all of them."""
-    return values if len(rows) == len(values) else values[rows]
-
-
-@dataclass(frozen=True)
-class Predictors:
-    """X, ready for the final model and for refits to some of its training rows."""
-
-    x: Array  # every row, pretreated, without the columns that are constant in training
-    varying: Mask
-    for_refits: Array  # the training rows, after only those steps that learn nothing
-    recipe: Recipe  # what each refit has still to do
-    treatment: Treatment  # all the steps, as the training rows taught them
-    fill: Array  # of the columns as read
-
-    @classmethod
-    def of(cls, x: Array, train: Rows, recipe: Recipe) -> Predictors:
-        whole, rows = recipe.treatment, take_rows(x, train)
-        fill = learn_fill(rows, recipe.missing)
-        if not whole.steps:
-            varying = learn_scaling(fill_gaps(rows, fill), recipe.scale).deviation > 0
-            x = x if varying.all() else x[:, varying]
-            return cls(x, varying, take_rows(x, train), recipe, whole, fill)
-        # A step that treats each row alone is done once, unless a step that learns comes before it.
-        has_gaps = np.isnan(rows).any()
-        alone = 0 if has_gaps else [*whole.steps, "msc"].index("msc")
-        x = replace(whole, steps=whole.steps[:alone]).apply(fill_gaps(x, fill))
-        rest = replace(whole, steps=whole.steps[alone:]).learned_from(take_rows(x, train))
-        treated = rest.apply(x)
-        varying = learn_scaling(take_rows(treated, train), recipe.scale).deviation > 0
-        treated, whole = treated[:, varying], replace(whole, reference=rest.reference)
-        if not rest.steps:
-            return cls(treated, varying, take_rows(treated, train), Recipe(recipe.scale), whole, fill)
-        each_time = Recipe(recipe.scale, recipe.missing, replace(rest, reference=None, kept=varying))
-        return cls(treated, varying, rows if has_gaps else take_rows(x, train), each_time, whole, fill)
-
-    def adopt(self, model: Model) -> Model:
-        """A model that was fitted to `for_refits`, as one that takes rows of `x`."""
-        if not self.recipe.treatment.steps:
-            return model
-        return replace(model, fill=np.full(self.x.shape[1], np.nan), treatment=Treatment())
+    def verdict(self, headline: float) -> str:
+        if self.headline_set == "train":
+            return "not_validated"
+        return self.task.judge(headline, self.permutation.p_value if self.permutation else None)

@@ -12,12 +12,6 @@ if TYPE_CHECKING:
     from plsreport.spec import Spec
     from plsreport.wording.words import Words
 
-# What a stand-alone script needs for `save_seven`, each module after those that it imports.
-SEVEN_MODULES = (
-    *("style", "lettering", "layout", "placer", "thinning", "marks"),
-    *("along_axis", "latent", "importance", "agreement", "residuals", "png", "core_figures"),
-)
-
 
 def draw(name: str, sheets: Sheets, words: Words) -> Figure:
     from plsreport.figures.drawers import DRAWERS

@@ -10,9 +10,7 @@ import numpy as np
 from markupsafe import Markup
 
 from plsreport.report.marks import claim_mark, escape
-from plsreport.sheets.catalogue import COLUMN_FORMULAS
 from plsreport.sheets.collection import Sheets
-from plsreport.sheets.formulas import FORMULAS
 from plsreport.sheets.grid import cell_address
 from plsreport.wording.number_formats import format_number
 
@@ -39,12 +37,12 @@ class Ledger:
 
     def print(self, sheet: str, row: int, column: str, value: float, spec: str) -> Markup:
         frame = self.sheets[sheet]
-        quantity = frame["parameter"].iat[row] if sheet == "Parameters" else column
-        names = f"{sheet}.{quantity}", quantity, quantity.rstrip("0123456789")
-        keys = next((COLUMN_FORMULAS[name] for name in names if name in COLUMN_FORMULAS), ())
+        catalogue = self.sheets.catalogue
+        kind = catalogue.sheets[sheet]
+        own = [catalogue.formulas[key] for key in kind.describe(column, frame.iat[row, 0]).formulas.split()]
         # Where the sheet tells which of a quantity's formulas this run used, only those are cited.
-        used = [key for key in keys if FORMULAS[key] in self.sheets.formulas(sheet)]
-        formulas = tuple(FORMULAS[key].number for key in used or keys)
+        used = [formula for formula in own if formula in self.sheets.formulas(sheet)]
+        formulas = tuple(formula.number for formula in used or own)
         self.claims.append(Claim(sheet, cell_address(row, frame.columns.get_loc(column)), spec, formulas))
         return claim_mark(len(self.claims) - 1, format_number(value, spec))
 

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from plsreport.report.marks import anchor_mark, escape
 from plsreport.sheets.collection import Sheets, in_chapter
-from plsreport.sheets.formulas import FORMULAS, Formula
+from plsreport.sheets.declarations import Formula
 from plsreport.wording.words import Words
 
 # Tables 1 to 3 are the same in every report. Others follow, in order of first mention.
@@ -24,13 +24,16 @@ class CrossReferences:
         self._figures = {
             figure.name: str(in_chapter(number, chapter)) for number, figure in enumerate(sheets.figures, start=1)
         }
+        self._formulas = sheets.catalogue.formulas
         self._displayed: set[str] = set()
-        # For each sheet or formula key, the captions that cite it: label by anchor.
-        self.cited_by: dict[str, dict[str, str]] = defaultdict(dict)
+        # For each sheet's name or formula's number, the captions that cite it: label by anchor.
+        self.cited_by: dict[str, dict[str, str]] = defaultdict(
+            dict, {str(each.number): {} for each in self._formulas.values()}
+        )
 
     def display(self, key: str) -> Markup:
         """A formula, displayed with its number."""
-        formula = FORMULAS[key]
+        formula = self._formulas[key]
         self._displayed.add(key)
         return Markup(
             f"\n\n{anchor_mark(f'formula-{formula.number}')}\n\n$$\n{formula.tex} \\tag{{{formula.number}}}\n$$\n\n"
@@ -39,15 +42,15 @@ class CrossReferences:
     def undisplayed(self) -> list[str]:
         """The formulas behind this run's sheets that have not been displayed yet."""
         used = {formula.key for name in self._sheets for formula in self._sheets.formulas(name)}
-        return [key for key in FORMULAS if key in used - self._displayed]
+        return [key for key in self._formulas if key in used - self._displayed]
 
     def eq(self, *keys: str) -> Markup:
         """Links to formulas: (4), or (4)–(10) for a run."""
-        return self._links(FORMULAS[key] for key in keys)
+        return self._links(self._formulas[key] for key in keys)
 
     def eq_range(self, first: str, last: str) -> Markup:
-        numbers = range(FORMULAS[first].number, FORMULAS[last].number + 1)
-        return self._links(formula for formula in FORMULAS.values() if formula.number in numbers)
+        numbers = range(self._formulas[first].number, self._formulas[last].number + 1)
+        return self._links(formula for formula in self._formulas.values() if formula.number in numbers)
 
     def eq_of(self, sheet: str) -> Markup:
         return self._links(self._sheets.formulas(sheet))
@@ -89,7 +92,7 @@ class CrossReferences:
 
     def _caption(self, anchor: str, label: str, text: str, sheets: list[str]) -> Markup:
         formulas = {formula for name in sheets for formula in self._sheets.formulas(name)}
-        for cited in [*sheets, *(formula.key for formula in formulas)]:
+        for cited in [*sheets, *(str(formula.number) for formula in formulas)]:
             self.cited_by[cited][anchor] = label
         caption = self._words(
             "report.caption_sourced" if sheets else "report.caption",

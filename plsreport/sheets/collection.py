@@ -7,12 +7,9 @@ from typing import Any
 import pandas as pd
 
 from plsreport.errors import nearest
-from plsreport.sheets.catalogue import FIGURES, SHEETS, FigureKind
+from plsreport.sheets.declarations import Catalogue, FigureKind, Formula, SheetKind
 from plsreport.sheets.formula_check import formula_check
-from plsreport.sheets.formulas import Formula
 from plsreport.wording.words import Words
-
-Frames = dict[str, pd.DataFrame]
 
 # `worded` makes these afresh from the others, whatever a loaded workbook held under their names.
 DERIVED = ("Charts_Index", "Formula_Map", "Formula_Check")
@@ -21,12 +18,13 @@ DERIVED = ("Charts_Index", "Formula_Map", "Formula_Check")
 class Sheets(Mapping[str, pd.DataFrame]):
     """DataFrames by sheet name, in workbook order."""
 
-    def __init__(self, frames: Mapping[str, pd.DataFrame], is_public: bool = False) -> None:
+    def __init__(self, frames: Mapping[str, pd.DataFrame], catalogue: Catalogue, is_public: bool = False) -> None:
         """`is_public` leaves out the figures that show rows in order."""
+        self.catalogue = catalogue
         self.is_public = is_public
         self._wording: tuple[str, int | None] | None = None
-        assert frames.keys() <= SHEETS.keys(), f"Declare {frames.keys() - SHEETS.keys()} in catalogue.py"
-        self._frames = {name: frames[name] for name in SHEETS if name in frames}
+        assert frames.keys() <= catalogue.sheets.keys(), "A topic must declare each sheet that it fills"
+        self._frames = {name: frames[name] for name in catalogue.sheets if name in frames}
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self._frames:
@@ -50,15 +48,19 @@ class Sheets(Mapping[str, pd.DataFrame]):
     @cached_property
     def figures(self) -> list[FigureKind]:
         """The figures that these sheets support, in the order of their numbers in the report."""
-        kinds = (kind for kind in FIGURES.values() if kind.sheet in self and kind.applies(self.parameters))
+        kinds = (
+            kind for kind in self.catalogue.figures.values() if kind.sheet in self and kind.applies(self.parameters)
+        )
         kinds = (kind for kind in kinds if not (self.is_public and kind.per_sample))
         return sorted(kinds, key=lambda kind: ("Spectral_Axis" in self and kind.position_for_spectra) or kind.position)
 
     def formulas(self, name: str) -> list[Formula]:
-        if name != "Charts_Index":
-            return SHEETS[name].formulas_for(self.parameters)
-        drawn = {formula for figure in self.figures for formula in self.formulas(figure.sheet)}
-        return sorted(drawn, key=lambda formula: formula.number)
+        """Those behind a sheet in this run. Charts_Index has those of its figures' sheets."""
+        kind = self.catalogue.sheets[name]
+        keys = {*kind.formulas.split(), *(key for key, applies in kind.sometimes.items() if applies(self.parameters))}
+        if name == "Charts_Index":
+            keys = {formula.key for figure in self.figures for formula in self.formulas(figure.sheet)}
+        return sorted((self.catalogue.formulas[key] for key in keys), key=lambda formula: formula.number)
 
     def caption_key(self, figure: str, words: Words) -> str:
         sections = ["caption_for_spectra"] * ("Spectral_Axis" in self) + ["caption"]
@@ -68,23 +70,25 @@ class Sheets(Mapping[str, pd.DataFrame]):
         """The same numbers, with every generated text and the derived sheets in the language of `words`."""
         if self._wording == (words.lang, chapter) and words.templates is None:
             return self
-        frames = {name: _word_rows(name, frame, words) for name, frame in self.items()}
+        kinds = self.catalogue.sheets
+        frames = {name: _word_rows(kinds[name], frame, words) for name, frame in self.items()}
         frames["Charts_Index"] = self._charts_index(words, chapter)
-        frames["Formula_Check"] = formula_check(frames, self.parameters, words)
-        frames["Formula_Map"] = self._formula_map([name for name in SHEETS if name in {*frames, *DERIVED}], words)
-        worded = Sheets(frames)
+        frames["Formula_Check"] = formula_check(frames, self.parameters, self.catalogue.formulas, words)
+        frames["Formula_Map"] = self._formula_map([name for name in kinds if name in {*frames, *DERIVED}], words)
+        worded = Sheets(frames, self.catalogue)
         worded._wording = None if words.templates else (words.lang, chapter)
         return worded
 
     def for_the_public(self, words: Words, chapter: int | None) -> Sheets:
         """Worded sheets that name no sample. Per-sample results stay, for the scatter plots alone."""
-        kept = (name for name in self if SHEETS[name].is_summarised or not SHEETS[name].per_sample)
+        kinds = self.catalogue.sheets
+        kept = (name for name in self if kinds[name].is_summarised or not kinds[name].per_sample)
         frames = {name: self[name].drop(columns="sample", errors="ignore") for name in kept}
         info = self["Preprocess_Info"]
         frames["Preprocess_Info"] = info[(info["stage"] == "cleaning") & info["sample"].isna()]
-        frames["Checks"] = _word_rows("Checks", self["Checks"].assign(samples=None), words)
-        frames["Charts_Index"] = Sheets(frames, is_public=True)._charts_index(words, chapter)
-        return Sheets(frames, is_public=True)
+        frames["Checks"] = _word_rows(kinds["Checks"], self["Checks"].assign(samples=None), words)
+        frames["Charts_Index"] = Sheets(frames, self.catalogue, is_public=True)._charts_index(words, chapter)
+        return Sheets(frames, self.catalogue, is_public=True)
 
     def _charts_index(self, words: Words, chapter: int | None) -> pd.DataFrame:
         rows = [
@@ -117,12 +121,11 @@ def message_arguments(frame: pd.DataFrame) -> list[dict[str, Any]]:
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
-def _word_rows(name: str, frame: pd.DataFrame, words: Words) -> pd.DataFrame:
+def _word_rows(kind: SheetKind, frame: pd.DataFrame, words: Words) -> pd.DataFrame:
     """Word each row from its message key; the row's other cells are the message's arguments."""
-    worded = SHEETS[name].worded
-    if worded is None:
+    if kind.worded is None:
         return frame
-    key_column, sections, text_column = worded
+    key_column, sections, text_column = kind.worded
     rows = message_arguments(frame)
     keys = [words.first_of(f"{section}.{name}" for section in sections.split()) for name in frame[key_column]]
     frame = frame.drop(columns=text_column, errors="ignore")

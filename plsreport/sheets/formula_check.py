@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from plsreport.sheets.formulas import FORMULAS
+from plsreport.sheets.declarations import Formula
 from plsreport.sheets.grid import cell_address, rows_held
 from plsreport.wording.words import Words
 
@@ -90,15 +90,16 @@ class _Book:
         return cell_address(row, list(frame.columns).index(column))
 
 
-def formula_check(frames: Mapping[str, pd.DataFrame], parameters: Mapping[str, Any], words: Words) -> pd.DataFrame:
+def formula_check(
+    frames: Mapping[str, pd.DataFrame], parameters: Mapping[str, Any], formulas: Mapping[str, Formula], words: Words
+) -> pd.DataFrame:
     book = _Book(frames, parameters)
     checks = [*_metric_checks(book), *_variance_checks(book), *_vip_checks(book), *_prediction_checks(book)]
-    rows = [_row(book, check, position, words) for position, check in enumerate(checks)]
+    rows = [_row(book, check, formulas[check.formula].number, position, words) for position, check in enumerate(checks)]
     return pd.DataFrame([*rows, *_rows_left_out(book, words)], columns=COLUMNS, dtype=object)
 
 
-def _row(book: _Book, check: _Check, position: int, words: Words) -> dict[str, Any]:
-    number = FORMULAS[check.formula].number
+def _row(book: _Book, check: _Check, number: int, position: int, words: Words) -> dict[str, Any]:
     row = {"quantity": check.column, "response": check.response, "item": check.item, "formula": number}
     try:
         row["stored"] = "=" + book.cell(check.sheet, check.column, check.row)

@@ -15,7 +15,6 @@ from plsreport.figures import Order, save_figures
 from plsreport.report.document import compose
 from plsreport.report.formats.html import body_html, printed_size, with_provenance
 from plsreport.report.marks import without_claim_marks
-from plsreport.sheets.catalogue import SHEETS
 from plsreport.sheets.collection import Sheets
 from plsreport.site.entry import Entry
 from plsreport.site.pages import Pages
@@ -27,10 +26,11 @@ SHOWN_ROWS, SHOWN_COLUMNS = 30, 14
 
 def write_analysis(saved: SavedBundle, entry: Entry, pages: Pages, folder: Path, with_data: bool) -> None:
     spec = replace(saved.spec, lang=saved.lang, templates=pages.templates, dpi=DPI, figure_format=())
-    sheets = Sheets(saved.migrated_sheets).worded(pages.words, spec.chapter)
+    sheets = saved.migrated_sheets.worded(pages.words, spec.chapter)
     sheets = sheets if with_data else sheets.for_the_public(pages.words, spec.chapter)
+    kinds = sheets.catalogue.sheets
     # Formula_Check holds spreadsheet formulas, which mean nothing outside the workbook.
-    listed = [name for name in sheets if (with_data or not SHEETS[name].per_sample) and name != "Formula_Check"]
+    listed = [name for name in sheets if (with_data or not kinds[name].per_sample) and name != "Formula_Check"]
     (folder / "sheets").mkdir(parents=True)
     save_figures(Order.of(sheets, pages.words, folder, spec))
     for name in listed:

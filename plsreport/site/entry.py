@@ -13,7 +13,6 @@ import numpy as np
 from plsreport.bundle.files.manifest import ORIGINALS
 from plsreport.bundle.verify.outcome import Verification
 from plsreport.bundle.verify.saved_bundle import SavedBundle
-from plsreport.sheets.collection import Sheets
 
 _RESERVED = ("assets", "search", "index", "formulas", "comparisons", "site")
 
@@ -35,7 +34,7 @@ class Entry:
     @classmethod
     def of(cls, saved: SavedBundle, verified: Verification, taken: set[str]) -> Entry:
         (dataset, design), sheets = saved.inputs, saved.migrated_sheets
-        parameters = Sheets(sheets).parameters
+        parameters = sheets.parameters
         responses = dataset.roles.responses
         name = saved.archive.path.name.removesuffix(".zip")
         if re.fullmatch(r"pls_\d{8}_\d{6}(_\d+)?", name):  # which tells a visitor nothing

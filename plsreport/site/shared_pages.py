@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from plsreport.sheets.formulas import FORMULAS
 from plsreport.site.entry import Entry, comparable
 from plsreport.site.pages import Pages
 from plsreport.wording.contract import without_statement
+from plsreport.topics.catalogue import CATALOGUE
 from plsreport.wording.templating import template_file
 
 ASSETS = (
@@ -22,7 +22,7 @@ def write_shared(
     name = title or pages.words("site.name")
     pages.write("mkdocs.yml", project / "mkdocs.yml", name=name)
     pages.write("home.md", docs / "index.md", name=name, entries=entries, groups=groups, with_data=with_data)
-    pages.write("formulas.md", docs / "formulas.md", formulas=list(FORMULAS.values()))
+    pages.write("formulas.md", docs / "formulas.md", formulas=list(CATALOGUE.formulas.values()))
     if groups:
         pages.write("comparisons.md", docs / "comparisons.md", groups=groups)
     if has_workflow:

@@ -1,1 +1,1 @@
-"""Results in, sheets out: one module for each subject."""
+"""A Study in, sheets out. Each module is one subject: its formulas, its sheets, and the function that fills them."""

@@ -1,4 +1,4 @@
-"""The sheets of predictors that are a spectrum: its axis, its pretreatment, some spectra, and the important bands."""
+"""Predictors that are a spectrum: its axis, its pretreatment, some spectra, and the important bands."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,41 +7,61 @@ import numpy as np
 import pandas as pd
 
 from plsreport.calc.arrays import Array
-from plsreport.calc.learning.pretreatment import DETREND_DEGREE
-from plsreport.calc.learning.scaling import fill_gaps
+from plsreport.calc.learning.pretreatment import DETREND_DEGREE, PRETREATMENTS
 from plsreport.calc.statistics.spectroscopy import important_bands, selectivity_ratios
-from plsreport.calc.study import Predictors, Study
-from plsreport.intake.columns.axis import Axis
-from plsreport.intake.dataset import Dataset
-from plsreport.sheets.collection import Frames
-from plsreport.topics.model import by_component, by_response
+from plsreport.calc.study import Study
+from plsreport.sheets.declarations import Condition, FigureKind, Frames, Parameters, SheetKind, Topic, Values
+from plsreport.topics.frames import by_component
 
 SHOWN_SPECTRA, SHOWN_POINTS = 12, 1000
 
+FORMULAS = {
+    (49, "snv"): r"z_{ij} = \frac{x_{ij} - \bar{x}_i}{s_i}",
+    (50, "msc"): r"x_{ij} = \alpha_i + \gamma_i m_j + e_{ij}, \qquad z_{ij} = \frac{x_{ij} - \alpha_i}{\gamma_i}",
+    (51, "detrend"): r"z_{ij} = x_{ij} - (d_{i0} + d_{i1} \lambda_j + d_{i2} \lambda_j^2)",
+    (52, "savgol"): r"z_{ij} = \sum_{l=-v}^{v} g_l \, x_{i, j + l}",
+    (57, "selectivity_ratio"): r"\mathrm{SR}_j = \frac{r^2(x_j, \hat{y})}{1 - r^2(x_j, \hat{y})}",
+}
 
-def spectrum_sheets(
-    dataset: Dataset, study: Study, predictors: Predictors, axis: Axis, sheets: Frames
-) -> tuple[Frames, dict[str, Any]]:
-    """The new sheets, those that gain the selectivity ratio, and the rows for Parameters."""
-    treatment, ratios = predictors.treatment, selectivity_ratios(study.model)
-    places = pd.DataFrame({"variable": dataset.variables, "position": axis.positions, "segment": axis.segments})
-    learned = {"fill": predictors.fill, "msc_reference": treatment.reference} if treatment.steps else {}
-    highest = pd.Series(ratios.max(axis=1), index=study.variables)
-    added = {
-        "Spectral_Axis": places.assign(**{name: values for name, values in learned.items() if values is not None}),
-        "Spectral_Ranges": _ranges(places),
-        "Spectra": _some_spectra(dataset, study, predictors, places),
-        "VIP": sheets["VIP"].assign(selectivity_ratio=highest[sheets["VIP"]["variable"]].to_numpy()),
-    }
-    if len(study.responses) > 1:
-        added["Coefficients"] = sheets["Coefficients"].assign(selectivity_ratio=by_response(ratios))
-    if treatment.steps:
-        added["Pretreatment"] = pd.DataFrame(map(_described, treatment.steps)).astype({"window": float})
-    if bands := list(_bands(places[predictors.varying], study.model.vip, highest.to_numpy())):
+
+def _treated_by(step: str) -> Condition:
+    return lambda parameters: step in parameters.get("preprocess", "")
+
+
+TREATED = {step: _treated_by(step) for step in PRETREATMENTS}
+_PLACES = Values("variable", "text"), Values("position", "column"), Values("segment", "count")
+_EXTENT = Values("first last", "text"), Values("start end", "column"), Values("n", "count")
+_PEAK = Values("peak", "column"), *(Values(name, "ratio", name) for name in ("vip", "selectivity_ratio"))
+_SETTINGS = Values("window order derivative", "column")
+_LEARNED = Values("fill msc_reference", "column")
+_SHOWN = Values("raw treated", "column")
+SHEETS = (
+    SheetKind("Bands", 36, "vip selectivity_ratio", "rank", (Values("rank", "count"), *_EXTENT, _PLACES[0], *_PEAK)),
+    SheetKind("Pretreatment", 37, "", "method", (Values("method", "text"), _SETTINGS), TREATED),
+    SheetKind("Spectral_Ranges", 38, "dimensions", "segment", (Values("segment", "count"), *_EXTENT)),
+    SheetKind("Spectral_Axis", 39, "dimensions", "variable", (*_PLACES, _LEARNED), TREATED),
+    SheetKind("Spectra", 40, "dimensions", "variable", (*_PLACES, _SHOWN), TREATED, per_sample=True),
+)
+
+
+def fill(study: Study) -> tuple[Frames, Parameters]:
+    axis, prepared, steps = study.axis, study.prepared, study.spec.preprocess
+    if not axis:
+        return {}, {}
+    places = pd.DataFrame({"variable": study.dataset.variables, "position": axis.positions, "segment": axis.segments})
+    sheets = {"Spectral_Axis": places, "Spectral_Ranges": _ranges(places), "Spectra": _some_spectra(study, places)}
+    if steps:
+        sheets["Spectral_Axis"] = places.assign(**{"fill": prepared.fill, **prepared.transforms.saved()})
+        sheets["Pretreatment"] = pd.DataFrame(map(_described, steps)).astype({"window": float})
+    if bands := list(_bands(places[prepared.varying], study.model.vip, selectivity_ratios(study.model).max(axis=1))):
         ranked = pd.DataFrame(bands).sort_values("vip", key=lambda vip: -vip.round(10), kind="stable")
-        added["Bands"] = ranked.reset_index(drop=True).rename(lambda row: row + 1).reset_index(names="rank")
-    facts = {"spectrum": axis.unit, "preprocess": ", ".join(treatment.steps) or "none", "n_bands": len(bands)}
-    return added, facts | {"n_spectra_shown": min(SHOWN_SPECTRA, len(study.design.train))}
+        sheets["Bands"] = ranked.reset_index(drop=True).rename(lambda row: row + 1).reset_index(names="rank")
+    return sheets, {
+        "spectrum": axis.unit,
+        "preprocess": ", ".join(steps) or "none",
+        "n_bands": len(bands),
+        "n_spectra_shown": min(SHOWN_SPECTRA, len(study.design.train)),
+    }
 
 
 def _described(step: str) -> dict[str, Any]:
@@ -63,7 +83,7 @@ def _ranges(places: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"segment": number, **_extent(part)} for number, part in places.groupby("segment"))
 
 
-def _some_spectra(dataset: Dataset, study: Study, predictors: Predictors, places: pd.DataFrame) -> pd.DataFrame:
+def _some_spectra(study: Study, places: pd.DataFrame) -> pd.DataFrame:
     """Training spectra from the lowest value of the first response to the highest."""
 
     def spread(total: int, most: int) -> np.ndarray:
@@ -71,10 +91,10 @@ def _some_spectra(dataset: Dataset, study: Study, predictors: Predictors, places
 
     train = study.design.train
     rows = train[np.argsort(study.y[train, 0], kind="stable")[spread(len(train), SHOWN_SPECTRA)]]
-    raw, points = dataset.x[rows], spread(len(places), SHOWN_POINTS)
+    raw, points = study.dataset.x[rows], spread(len(places), SHOWN_POINTS)
     columns = by_component("raw", raw.T[points])
-    if predictors.treatment.steps:
-        columns |= by_component("treated", predictors.treatment.apply(fill_gaps(raw, predictors.fill)).T[points])
+    if study.spec.preprocess:
+        columns |= by_component("treated", study.prepared.transforms.apply(raw).T[points])
     return places.iloc[points].reset_index(drop=True).assign(**columns)
 
 
@@ -83,3 +103,6 @@ def _bands(places: pd.DataFrame, vip: Array, ratios: Array) -> Iterator[dict[str
         peak = members[vip[members].round(10).argmax()]
         at_peak = {"peak": places["position"].iat[peak], "variable": places["variable"].iat[peak], "vip": vip[peak]}
         yield _extent(places.iloc[members]) | at_peak | {"selectivity_ratio": ratios[peak]}
+
+
+TOPIC = Topic(fill, FORMULAS, SHEETS, [FigureKind("13_spectra", "Spectra", 5, per_sample=True)])

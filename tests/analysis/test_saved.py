@@ -10,8 +10,8 @@ import pytest
 from support import FAST, ROOT, cli, gap, make_table, only, rehash
 
 import plsreport
-from plsreport.analysis import compute
 from plsreport.bundle.files.manifest import FORMAT_VERSION
+from plsreport.calc import conducting
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def test_render_refits_nothing_and_equals_a_run_in_that_language(saved, tmp_path
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
     direct = a.save(tmp_path / "direct", lang="zh", **FAST)
     with monkeypatch.context() as patched:
-        patched.setattr(compute, "_conduct", None)
+        patched.setattr(conducting, "prepare", None)
         rendered = plsreport.load(folder).save(tmp_path / "zh", lang="zh", keep_original=True)
     for name in ("report.md", "claims.json", "analysis.toml", "repro_inputs/data.csv"):
         assert (rendered / name).read_bytes() == (direct / name).read_bytes()

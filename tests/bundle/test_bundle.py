@@ -1,18 +1,13 @@
 """The bundle's files, the workbook and the repro script."""
 
-import ast
 import getpass
 import json
-import re
-import shutil
-import tomllib
 import zipfile
-from collections import Counter
 
 import openpyxl
 import pandas as pd
 import pytest
-from support import FAST, HOSTILE, make_table, only, python
+from support import FAST, HOSTILE, make_table, only, python, run_script
 
 import plsreport
 from plsreport.bundle.files.checksums import files_under, parse_checksums, sha256_of
@@ -21,13 +16,6 @@ from plsreport.sheets import grid
 FIRST_SHEETS = """Parameters Raw_Preview Processed_Preview Preprocess_Info X_Scores X_Loadings Coefficients VIP
 Evaluation Explained_Variance Predictions Charts_Index Formula_Map Scaling X_Weights Y_Loadings Y_Scores Convergence
 Cross_Validation"""
-
-
-def run_script(folder, *arguments, cwd):
-    """Run the repro script with `import plsreport` made to fail."""
-    launcher = "import runpy, sys; sys.modules['plsreport'] = None; del sys.argv[0]\n"
-    launcher += "runpy.run_path(sys.argv[0], run_name='__main__')"
-    return python("-c", launcher, only(folder, "repro_pls_*.py"), *arguments, cwd=cwd)
 
 
 def test_every_file_is_listed_with_its_hash(bundle):
@@ -80,40 +68,6 @@ def test_keep_original_archives_the_file(table, tmp_path):
     table.to_excel(tmp_path / "t.xlsx", index=False)
     folder = plsreport.analyze(tmp_path / "t.xlsx", y="y1").save(tmp_path / "out", keep_original=True, **FAST)
     assert (folder / "original" / "t.xlsx").read_bytes() == (tmp_path / "t.xlsx").read_bytes()
-
-
-def test_the_script_reproduces_a_moved_bundle_without_plsreport(bundle, tmp_path):
-    moved = shutil.copytree(bundle, tmp_path / "moved 文件夹")
-    result = run_script(moved, cwd=tmp_path)
-    assert (result.returncode, result.stderr) == (0, "")
-    assert re.search(r"Coefficients +\d\.\de[-+]\d+ +ok", result.stdout)
-    assert len(list((moved / "repro_output").glob("0[1-7]_*.png"))) == 7
-
-    data = moved / "repro_inputs" / "data.csv"
-    pd.read_csv(data).eval("x1 = x1 + 0.001 * x3").to_csv(data, index=False)
-    result = run_script(moved, "--out", tmp_path / "again", cwd=tmp_path)
-    assert result.returncode == 1
-    assert "NOT reproduced" in result.stdout
-
-
-def test_the_script_is_one_sound_module(bundle):
-    source = only(bundle, "repro_pls_*.py").read_text(encoding="utf-8")
-    assert "SRC_FILE = 'repro_inputs/data.csv'" in source
-    header = tomllib.loads(re.sub("(?m)^# ?", "", source.split("# /// script\n")[1].split("# ///")[0]))
-    assert f"pandas=={pd.__version__}" in header["dependencies"]
-    names = Counter()
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            names[node.name] += 1
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            names.update(
-                each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
-            )
-    assert [name for name, count in names.items() if count > 1] == []
-    undefined = python(
-        "-m", "ruff", "check", "--isolated", "--no-cache", "--select", "F821", only(bundle, "repro_pls_*.py")
-    )
-    assert undefined.returncode == 0, undefined.stdout
 
 
 def test_a_long_sheet_goes_whole_to_a_csv_file(tmp_path, monkeypatch):

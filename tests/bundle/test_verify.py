@@ -352,3 +352,35 @@ def test_added_and_removed_parts_of_the_workbook_are_listed(copy):
     added, absent, _ = plsreport.verify(copy).layers[2].notes
     assert added.endswith(": VIP final")
     assert set(absent.split(": ")[1].split(", ")) == {"Y_Scores", "Predictions.cv_predicted"}
+
+
+def edit_workbook(folder, change):
+    book = openpyxl.load_workbook(only(folder, "*.xlsx"))
+    change(book)
+    book.save(only(folder, "*.xlsx"))
+
+
+@pytest.mark.parametrize(("sheet", "may_lack_it"), [("Checks", True), ("Parameters", True), ("Y_Scores", False)])
+def test_only_an_earlier_release_may_lack_a_row_and_only_where_rows_are_added(copy, sheet, may_lack_it):
+    key = plsreport.load(copy)[sheet].iloc[-1, 0]
+    edit_workbook(copy, lambda book: book[sheet].delete_rows(book[sheet].max_row))
+    rehash(copy)
+    (finding,) = plsreport.verify(copy).layers[2].findings
+    assert sheet in finding.place and str(key) in finding.place + finding.problem
+    edit_json(copy / "manifest.json", lambda manifest: manifest["versions"].update(plsreport="0.2.0"))
+    layer = plsreport.verify(copy).layers[2]
+    assert layer.passed == may_lack_it == any(f"{sheet}.{key}" in note for note in layer.notes)
+
+
+def test_rows_are_compared_by_key(copy):
+    def change(book):
+        book["Checks"].move_range("A2:I2", rows=book["Checks"].max_row - 1)
+        book["Checks"].delete_rows(2)
+        book["X_Weights"].move_range("A2:Z2", rows=book["X_Weights"].max_row - 1)
+        book["X_Weights"].delete_rows(2)
+        book["VIP"].append([7, "x7", 2.5])
+
+    edit_workbook(copy, change)
+    findings = {each.place.split(": ")[1]: each.problem for each in plsreport.verify(copy).layers[2].findings}
+    assert findings.keys() == {"X_Weights!A2", "VIP!A8"}
+    assert "another order" in findings["X_Weights!A2"] and "x7" in findings["VIP!A8"]

@@ -7,7 +7,6 @@ import sys
 import threading
 from functools import cache
 from itertools import combinations
-from pathlib import Path
 
 import matplotlib
 import numpy as np
@@ -20,7 +19,6 @@ from PIL import Image
 import plsreport
 from plsreport import figures
 from plsreport.figures import fonts, latent, marks, style, thinning
-from plsreport.sheets.importance import is_important
 from plsreport.spec import Spec
 from plsreport.wording.words import Words
 
@@ -386,19 +384,6 @@ def test_same_bytes_whatever_the_settings_of_the_user(tmp_path):
         assert image.mode == "RGB" and image.info["dpi"] == pytest.approx((72, 72), abs=0.02)
         drawn("lone", 1).savefig(saved, dpi=72)
         assert image.size == Image.open(saved).size
-
-
-def test_the_seven_modules_run_as_one_script(tmp_path):
-    folder = Path(figures.__file__).parent
-    sources = [(folder / f"{name}.py").read_text(encoding="utf-8") for name in figures.SEVEN_MODULES]
-    script = {"is_important": is_important}
-    exec(re.sub(r"(?m)^from plsreport\S* import (\([^)]*\)|.*)", "", "\n".join(sources)), script)
-    sheets, words = analysed("lone")
-    script["save_seven"](dict(sheets), words.section("label"), None, made(tmp_path / "script"), 50)
-    figures.save_figures(figures.Order.of(sheets, words, made(tmp_path / "package"), Spec(dpi=50)), lambda done: None)
-    written = list((tmp_path / "script").iterdir())
-    assert len(written) == 7
-    assert all(path.read_bytes() == (tmp_path / "package" / path.name).read_bytes() for path in written)
 
 
 def test_importing_the_package_leaves_matplotlib_for_later():

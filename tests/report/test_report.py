@@ -9,8 +9,8 @@ from support import FAST, HOSTILE, make_table, noise_table
 import plsreport
 from plsreport.report.document import compose
 from plsreport.report.marks import ANCHOR, with_html_anchors, without_claim_marks
-from plsreport.sheets.formulas import BY_NUMBER
 from plsreport.spec import Spec
+from plsreport.topics.catalogue import CATALOGUE
 from plsreport.wording.number_formats import NUMBER, format_number
 from plsreport.wording.words import Words
 
@@ -78,8 +78,8 @@ def test_the_verdict_follows_the_numbers():
 
 def test_the_method_shows_the_scaling_that_was_used():
     body = markdown(make_table(), scale="center").split("## Appendix")[0]
-    assert BY_NUMBER[29].tex in body
-    assert BY_NUMBER[3].tex not in body
+    assert CATALOGUE.formulas["centering"].tex in body
+    assert CATALOGUE.formulas["standardize"].tex not in body
 
 
 def test_hostile_names_stay_text(tmp_path):
@@ -111,7 +111,7 @@ def test_number_formats(value, spec, text):
 
 
 def test_every_formula_has_a_meaning():
-    assert set(Words("en").section("formula")) == {formula.key for formula in BY_NUMBER.values()}
+    assert set(Words("en").section("formula")) == set(CATALOGUE.formulas)
 
 
 def test_the_page_renders_offline_and_without_javascript(bundle, browser):

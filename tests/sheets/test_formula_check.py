@@ -14,6 +14,7 @@ from plsreport.bundle.record import now
 from plsreport.sheets import grid
 from plsreport.sheets.collection import Sheets
 from plsreport.sheets.formula_check import LIVE_COLUMNS, formula_check
+from plsreport.topics.catalogue import CATALOGUE
 from plsreport.wording.words import Words
 
 WORDS = Words("en")
@@ -23,16 +24,18 @@ NAMES = [*HOSTILE, "x*", "x?"]
 def changed(sheets, name, column, row, by):
     frame = sheets[name].copy()
     frame.loc[row, column] += by
-    return Sheets({**sheets, name: frame})
+    return Sheets({**sheets, name: frame}, CATALOGUE)
 
 
 def with_parameters(sheets, **values):
     stated = sheets.parameters | values
-    return Sheets({**sheets, "Parameters": pd.DataFrame({"parameter": list(stated), "value": list(stated.values())})})
+    return Sheets(
+        {**sheets, "Parameters": pd.DataFrame({"parameter": list(stated), "value": list(stated.values())})}, CATALOGUE
+    )
 
 
 def check_of(sheets):
-    return formula_check(sheets, sheets.parameters, WORDS)
+    return formula_check(sheets, sheets.parameters, CATALOGUE.formulas, WORDS)
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -136,7 +139,9 @@ def test_only_the_live_columns_hold_formulas_and_those_hold_no_name(folder):
 def test_the_sheet_is_made_afresh_from_loaded_sheets(cases):
     plain = cases["plain"]
     floats = {name: float(value) for name, value in plain.parameters.items() if isinstance(value, int)}
-    loaded = Sheets({**with_parameters(plain, **floats), "Formula_Check": pd.DataFrame({"stored": ["=1+1"]})})
+    loaded = Sheets(
+        {**with_parameters(plain, **floats), "Formula_Check": pd.DataFrame({"stored": ["=1+1"]})}, CATALOGUE
+    )
     pd.testing.assert_frame_equal(loaded.worded(WORDS)["Formula_Check"], plain["Formula_Check"])
 
 

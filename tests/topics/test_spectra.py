@@ -12,9 +12,10 @@ from support import FAST, SHARED, gap, make_spectra, make_table, needs_shared, o
 
 import plsreport
 from plsreport import calc
-from plsreport.calc.learning import pretreatment as preprocessing
+from plsreport.calc.learning import pretreatment
 from plsreport.calc.learning.kennard_stone import kennard_stone_test_rows
-from plsreport.calc.learning.pretreatment import Treatment
+from plsreport.calc.learning.learners import Data, learn_steps
+from plsreport.calc.learning.pretreatment import steps_named
 from plsreport.report.document import compose
 from plsreport.report.marks import ANCHOR, without_claim_marks
 from plsreport.spec import Spec
@@ -23,7 +24,8 @@ QUICK = {"y": "octane", "scale": "center", "permutations": 0}
 
 
 def treated(x, *steps):
-    return Treatment(steps, np.arange(x.shape[1]) * 1.0, np.ones(x.shape[1], dtype=int)).learned_from(x).apply(x)
+    axis = np.arange(x.shape[1]) * 1.0, np.ones(x.shape[1], dtype=int)
+    return learn_steps(steps_named(None, steps, *axis), Data.of(x, x[:, :1]))[1].x
 
 
 def plain_msc(x, reference):
@@ -70,7 +72,7 @@ def test_msc_in_a_fold_never_sees_the_held_out_rows(missing, monkeypatch):
     table = make_spectra(n=12)
     table.iloc[5, 9] = np.nan if missing else table.iloc[5, 9]
     x, y, seen = spectra_of(table), table["octane"].to_numpy(), []
-    monkeypatch.setattr(preprocessing, "msc", lambda x, ref, msc=preprocessing.msc: seen.append(ref) or msc(x, ref))
+    monkeypatch.setattr(pretreatment, "msc", lambda x, ref, msc=pretreatment.msc: seen.append(ref) or msc(x, ref))
     options = QUICK | {"cv": "consecutive", "folds": 3, "components": 2, "missing": missing}
     a = plsreport.analyze(table, preprocess="msc", **options)
     for fold in np.split(np.arange(12), 3):
@@ -84,7 +86,7 @@ def test_msc_in_a_fold_never_sees_the_held_out_rows(missing, monkeypatch):
 
 def test_row_wise_steps_are_done_once(monkeypatch):
     rows = []
-    monkeypatch.setattr(preprocessing, "snv", lambda x, snv=preprocessing.snv: rows.append(len(x)) or snv(x))
+    monkeypatch.setattr(pretreatment, "snv", lambda x, snv=pretreatment.snv: rows.append(len(x)) or snv(x))
     plsreport.analyze(make_spectra(), y="octane", preprocess="snv", permutations=19, bootstrap=20)
     assert sum(rows) == 40 + 12  # and the spectra that are drawn
 

@@ -7,8 +7,8 @@ from support import FAST, SHARED, by_response, gap, make_table, needs_shared, no
 
 import plsreport
 from plsreport import calc
-from plsreport.calc.learning import textbook
 from plsreport.calc.learning.draws import Units, draw_permutations
+from plsreport.calc.statistics import textbook
 
 QUICK = {"permutations": 0}
 
@@ -76,8 +76,8 @@ def test_with_select_q2_each_permutation_and_outer_fold_chooses_again(tmp_path):
     (x, y), folds = arrays(table), [np.array([i]) for i in range(12)]
     test = calc.permutation_test(x, y, 3, folds, permutations=60, select="q2")
     shuffled = next(draw_permutations(Units.of(12, None), 60, 0, 60)).of(y, np.arange(12))
-    assert test.null_counts.tolist() == [plain_count(x, shuffled[:, b], 3) for b in range(60)]
-    assert test.null_counts.max() > 1
+    assert test.null_choices.tolist() == [plain_count(x, shuffled[:, b], 3) for b in range(60)]
+    assert test.null_choices.max() > 1
     a = plsreport.analyze(table, y="y1", select="q2", cv="consecutive", folds=4, **QUICK)
     outside = (np.delete(np.arange(12), slice(3 * k, 3 * k + 3)) for k in range(4))
     assert a["Nested_CV"]["components"].tolist() == [plain_count(x[rows], y[rows], 4) for rows in outside]

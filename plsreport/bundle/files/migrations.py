@@ -1,6 +1,6 @@
 """The sheets of an earlier format, as this release would have written them."""
 
-from plsreport.sheets.collection import Frames
+from plsreport.sheets.declarations import Frames
 
 
 def migrated(sheets: Frames, format_version: int) -> Frames:

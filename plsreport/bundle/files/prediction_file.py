@@ -8,6 +8,7 @@ from plsreport.bundle.files.csv_files import write_for_spreadsheets
 from plsreport.bundle.files.destination import check_file, new_file
 from plsreport.bundle.record import now
 from plsreport.errors import InputError
+from plsreport.topics.catalogue import CATALOGUE
 
 SUFFIXES = (".csv", ".xlsx")
 EXCEL_ROWS = 1_048_576
@@ -29,4 +30,4 @@ def write_table_file(table: pd.DataFrame, title: str, out: Path, overwrite: bool
             raise InputError("too_long_for_excel", option="out", rows=len(table))
         from plsreport.bundle.files.workbook import write_frames  # openpyxl is slow to import
 
-        write_frames({title: table}, {}, staged, now())
+        write_frames({title: table}, {}, staged, now(), CATALOGUE.sheets)

@@ -15,20 +15,14 @@ from python_calamine import CalamineWorkbook
 from plsreport.bundle.files.archive import Archive
 from plsreport.bundle.files.manifest import CONFIG, ROW_LISTS, long_table_file
 from plsreport.bundle.files.tables import frame_from_rows, read_long_table
-from plsreport.calc.study import Design
+from plsreport.calc.fitted import Design
 from plsreport.errors import InputError
 from plsreport.intake import read_archived
 from plsreport.intake.dataset import Dataset, safe_name
 from plsreport.limits import check_expansion
-from plsreport.sheets.catalogue import SHEETS
 from plsreport.spec import OPTIONS, Spec
+from plsreport.topics.catalogue import CATALOGUE
 from plsreport.wording.words import FALLBACK, languages
-
-# A workbook has one kind of number. These columns are whole numbers again once read.
-_WHOLE = (
-    *("sample", "rank", "n", "component", "components", "iterations", "figure", "formula"),
-    *("permutation", "permutations", "fold", "df", "number", "segment"),
-)
 
 
 def read_spec(archive: Archive) -> Spec:
@@ -57,21 +51,21 @@ def open_workbook(archive: Archive) -> CalamineWorkbook:
 def read_workbook(archive: Archive, book: CalamineWorkbook) -> dict[str, pd.DataFrame]:
     """The sheets as the workbook shows them, where a long one is cut short."""
     with archive.blamed(archive.manifest.files.workbook):
-        titles = [title for title in book.sheet_names if title in SHEETS]
+        titles = [title for title in book.sheet_names if title in CATALOGUE.sheets]
         sheets = {title: book.get_sheet_by_name(title, load_merged_cells=False) for title in titles}
         return {title: _typed(title, each.to_python(skip_empty_area=False)) for title, each in sheets.items()}
 
 
 def long_table_files(archive: Archive) -> dict[str, str]:
     """The file that holds each sheet that was too long for the workbook."""
-    return {sheet: name for sheet in SHEETS if (name := long_table_file(sheet)) in archive.manifest.contents}
+    return {sheet: name for sheet in CATALOGUE.sheets if (name := long_table_file(sheet)) in archive.manifest.contents}
 
 
 def read_long_tables(archive: Archive) -> dict[str, pd.DataFrame]:
     tables = {}
     for sheet, name in long_table_files(archive).items():
         with archive.blamed(name), archive.open(name) as file:
-            tables[sheet] = read_long_table(file)
+            tables[sheet] = read_long_table(file, CATALOGUE.sheets[sheet].columns_of("text"))
     return tables
 
 
@@ -86,7 +80,8 @@ def read_inputs(archive: Archive, spec: Spec) -> tuple[Dataset, Design]:
 
 def _typed(sheet: str, rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
     frame = frame_from_rows(rows)
-    for name in frame.columns.intersection(_WHOLE):
+    # A workbook has one kind of number. Counts, and samples that are numbered, are whole numbers again once read.
+    for name in frame.columns.intersection([*CATALOGUE.sheets[sheet].columns_of("count"), "sample"]):
         if frame[name].dtype.kind == "f" and (frame[name] % 1 == 0).all() and frame[name].abs().max() < 2**53:
             frame[name] = frame[name].astype(int)
     if sheet == "Parameters":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -9,8 +10,6 @@ import pandas as pd
 
 from plsreport.intake.columns.sample_labels import sample_labels
 
-# Columns of names. Their cells are text even where they look like numbers.
-NAME_COLUMNS = ("sample", "variable", "response", "column", "set", "role", "subject", "category", "setting")
 # In a CSV file, text that a spreadsheet would run as a formula carries a leading apostrophe.
 RUNS_AS_FORMULA = re.compile(r"(?='*[=+\-@\t\r])")
 
@@ -26,16 +25,13 @@ def frame_from_rows(rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
     return pd.DataFrame(cells, columns=names).infer_objects()
 
 
-def read_long_table(file: IO[bytes]) -> pd.DataFrame:
-    """A sheet that was too long for the workbook, from `tables/`."""
-    text_types = dict.fromkeys((*NAME_COLUMNS, "flag", "direction"), object)
-    table = pd.read_csv(file, dtype=text_types, keep_default_na=False, na_values=[""])
-    for name in table.columns.intersection(NAME_COLUMNS):
+def read_long_table(file: IO[bytes] | Path, text_columns: list[str]) -> pd.DataFrame:
+    """A sheet that was too long for the workbook, from `tables/`. Text may look like numbers."""
+    table = pd.read_csv(file, dtype=dict.fromkeys(text_columns, object), keep_default_na=False, na_values=[""])
+    for name in table.columns.intersection(text_columns):
         codes, texts = pd.factorize(table[name].fillna(""))
-        plain = np.array(
-            [text[1:] if text[:1] == "'" and RUNS_AS_FORMULA.match(text) else text for text in texts], object
-        )
-        table[name] = pd.Series((sample_labels(plain, len(plain)) if name == "sample" else plain)[codes]).replace(
-            "", np.nan
-        )
+        unguarded = [text[1:] if text[:1] == "'" and RUNS_AS_FORMULA.match(text) else text for text in texts]
+        plain = np.array(unguarded, dtype=object)
+        cells = sample_labels(plain, len(plain)) if name == "sample" else plain
+        table[name] = pd.Series(cells[codes]).replace("", np.nan)
     return table

@@ -21,6 +21,7 @@ from plsreport.bundle.files.manifest import long_table_file
 from plsreport.bundle.files.sheet_rows import NumberStyles, rows_xml, verbatim
 from plsreport.report.formats.zips import SteadyZip
 from plsreport.sheets.collection import DERIVED, Sheets
+from plsreport.sheets.declarations import SheetKind
 from plsreport.sheets.formula_check import DIFFERS, LIVE_COLUMNS, OK
 from plsreport.sheets.grid import cell_address, column_letters, rows_held
 from plsreport.wording.plain_text import display_width
@@ -32,8 +33,6 @@ _CHECK = "Formula_Check"
 _CHECK_NUMBERS = ("stored", "recomputed", "difference")
 # A note runs on over the empty cells to its right, which keeps the line beside the header in view.
 _CHECK_WIDTHS = {"stored": 19, "recomputed": 19, "result": 14, "note": 12}
-_AS_READ = ("Parameters", "Raw_Preview", "Preprocess_Info", "Checks")
-_SHARES = ("var_x", "var_y", "cum_var_x", "cum_var_y")
 _ALIGNMENTS = {True: Alignment(horizontal="right"), False: Alignment(horizontal="left")}  # for numbers, and for text
 
 
@@ -48,16 +47,22 @@ def write_workbook(sheets: Sheets, words: Words, path: Path, time: datetime) -> 
                 write_for_spreadsheets(frame, output)
             frames[name] = frame.head(rows_held(frame))
             notes[name] = words("workbook.cut_short", shown=len(frames[name]), total=len(frame), file=file)
-    write_frames(frames, notes, path, time)
+    write_frames(frames, notes, path, time, sheets.catalogue.sheets)
 
 
-def write_frames(frames: Mapping[str, pd.DataFrame], notes: Mapping[str, str], path: Path, time: datetime) -> None:
+def write_frames(
+    frames: Mapping[str, pd.DataFrame],
+    notes: Mapping[str, str],
+    path: Path,
+    time: datetime,
+    kinds: Mapping[str, SheetKind],
+) -> None:
     """A worksheet for each frame. Its note, if it has one, stands beside the header."""
     workbook, skeleton, bodies, extents = Workbook(write_only=True), io.BytesIO(), {}, {}
     for number, (name, frame) in enumerate(frames.items(), start=1):
         with closing(workbook.create_sheet(name)) as sheet:
             part, last = f"xl/worksheets/sheet{number}.xml", frame.shape[1] + (1 if name in notes else -1)
-            bodies[part] = _add_sheet(sheet, frame, notes.get(name))
+            bodies[part] = _add_sheet(sheet, frame, kinds[name], notes.get(name))
             # Without its extent, readers go through a sheet twice.
             extents[part] = f'<dimension ref="A1:{cell_address(len(frame) - 1, last)}"/>'.encode()
     workbook.properties.creator = "plsreport"
@@ -70,7 +75,7 @@ def write_frames(frames: Mapping[str, pd.DataFrame], notes: Mapping[str, str], p
             archive.writestr(name, b"".join([head, *bodies.get(name, ()), end, tail]))
 
 
-def _add_sheet(sheet: Any, frame: pd.DataFrame, note: str | None) -> Iterable[bytes]:
+def _add_sheet(sheet: Any, frame: pd.DataFrame, kind: SheetKind, note: str | None) -> Iterable[bytes]:
     """Returns the rows that are still to go in. Only the small sheets with links or formulas are written whole."""
     sheet.freeze_panes = "B2" if frame.shape[1] > 8 else "A2"
     for position, (name, cells) in enumerate(frame.head(200).items()):
@@ -79,7 +84,7 @@ def _add_sheet(sheet: Any, frame: pd.DataFrame, note: str | None) -> Iterable[by
         _style_checks(sheet, frame)
     sheet.append([*_header(sheet, frame), *([None, note] if note else [])])
     if sheet.title not in DERIVED:
-        return rows_xml(frame, [_number_styles(sheet, name, cells) for name, cells in frame.items()])
+        return rows_xml(frame, [_number_styles(sheet, kind, name, cells) for name, cells in frame.items()])
     for row in frame.to_dict("records"):
         sheet.append([None if pd.isna(value) else _derived_cell(sheet, name, value) for name, value in row.items()])
     return ()
@@ -115,12 +120,13 @@ def _derived_cell(sheet: Any, name: str, value: Any) -> Any:
     return cell
 
 
-def _number_styles(sheet: Any, name: str, cells: pd.Series) -> NumberStyles:
+def _number_styles(sheet: Any, kind: SheetKind, name: str, cells: pd.Series) -> NumberStyles:
     usual, tiny = WriteOnlyCell(sheet), WriteOnlyCell(sheet)
-    if cells.dtype.kind != "f" or sheet.title in _AS_READ:
+    if cells.dtype.kind != "f" or kind.is_unrounded:
         usual.alignment = tiny.alignment = _ALIGNMENTS[cells.dtype.kind in "iuf"]
     else:
-        usual.number_format, tiny.number_format = ("0.00%", "0.00%") if name in _SHARES else ("0.0000", "0.000E+00")
+        is_share = kind.describe(name).unit == "share"
+        usual.number_format, tiny.number_format = ("0.00%", "0.00%") if is_share else ("0.0000", "0.000E+00")
     return NumberStyles(usual.style_id, tiny.style_id)
 
 

@@ -1,85 +1,80 @@
-"""Assemble the repro script from the package's own modules, so that it is the code that ran and not a copy of it."""
+"""The repro script of one analysis. Its template holds the steps, and the package's own source does the work."""
 
-import ast
 import re
-import sys
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+import shutil
 from pathlib import Path
 from pprint import pformat
-from typing import Any
 
-from plsreport.figures import SEVEN_MODULES
+from plsreport.bundle.files.manifest import ROW_LISTS, FileNames
+from plsreport.bundle.record import Record, library_versions
+from plsreport.bundle.repro.inlining import inlined
+from plsreport.calc.learning.pretreatment import PRETREATMENTS
+from plsreport.figures.fonts import CJK_FONT, FONT_LICENCE, needs_cjk
+from plsreport.sheets.collection import Sheets
+from plsreport.sheets.declarations import Unit
+from plsreport.sheets.grid import rows_held
 from plsreport.wording.templating import blaming_templates, environment
+from plsreport.wording.words import Words
 
-PACKAGE = Path(__file__).parents[2]
-# The script's modules, in reading order. They import nothing of ours but one another, and share no top-level name.
-INLINED = (
-    "calc/arrays",
-    "calc/learning/scaling",
-    "calc/learning/pretreatment",
-    "calc/learning/nipals",
-    "calc/learning/model",
-    "calc/statistics/metrics",
-    "calc/learning/validation",
-    "calc/study",
-    "intake/columns/sample_labels",
-    "sheets/importance",
-    "intake/columns/categories",
-    "topics/model",
-    "topics/performance",
-    *(f"figures/{name}" for name in SEVEN_MODULES),
-    "bundle/files/tables",
-    "sheets/comparison",
-    "bundle/repro/replay",
-)
+OUTPUT_PROGRAM = "repro_inputs/write_output.py"
 SCRIPT_LIBRARIES = ("matplotlib", "numpy", "openpyxl", "pandas")
-# A module's docstring, imports and blank lines, up to its first statement.
-_PREAMBLE = re.compile(r'""".*?"""\n(?:\n|(?:import|from) [^(\n]*(?:\([^)]*\))?\n)*', re.DOTALL)
+NIPALS_REFITS_UP_TO = 1_000_000  # cells; beyond them, a hundred refits by NIPALS take minutes
+RECOMPUTED = (
+    "X_Scores Y_Scores X_Weights X_Loadings Y_Loadings Explained_Variance Convergence Scaling Coefficients VIP "
+    "Evaluation Predictions Cross_Validation Component_Selection Nested_CV"
+)
 
 
-@dataclass(frozen=True)
-class Section:
-    heading: list[str]
-    code: str
-
-
-def script_text(settings: Mapping[str, Any], versions: Mapping[str, str], templates: Path | None) -> str:
-    sections, imports = [], []
-    for name in INLINED:
-        source = (PACKAGE / f"{name}.py").read_text(encoding="utf-8")
-        preamble = _PREAMBLE.match(source)
-        assert preamble, f"{name} needs a docstring"
-        tree = ast.parse(preamble[0])
-        imports += tree.body[1:]
-        sections.append(Section((ast.get_docstring(tree) or "").splitlines(), source[preamble.end() :].strip()))
-    jinja = environment(templates)
+def write_script(record: Record, words: Words, names: FileNames, folder: Path) -> None:
+    spec, sheets = record.spec, record.sheets
+    dataset, design = record.inputs()
+    labels = words.section("label")
+    settings = {
+        "spec": spec,
+        "P": sheets.parameters,
+        "dataset": dataset,
+        "design": design,
+        "files": {**vars(names), "rows": ROW_LISTS, "output": OUTPUT_PROGRAM},
+        "pretreatments": [
+            (PRETREATMENTS[name].__name__, tuple(map(int, numbers)))
+            for name, *numbers in (step.split(":") for step in spec.preprocess)
+        ],
+        "is_large": len(design.train) * len(dataset.variables) > NIPALS_REFITS_UP_TO,
+        "units": _units(sheets),
+        "long_sheets": {
+            name: sheets.catalogue.sheets[name].columns_of("text")
+            for name, frame in sheets.items()
+            if rows_held(frame) < len(frame)
+        },
+        "labels": labels,
+        "font": _copy_font(folder) if needs_cjk(sheets, labels) else None,
+        "requirements": [
+            f"{name}=={re.sub(r'[^0-9a-z.+]', '', version)}"
+            for name, version in sorted(library_versions().items())
+            if name in SCRIPT_LIBRARIES
+        ],
+    }
+    jinja = environment(spec.templates)
     # A Python literal, whatever the text holds.
-    jinja.filters["literal"] = lambda value: pformat(value, width=110, sort_dicts=False)
-    with blaming_templates(templates):
-        return jinja.get_template("repro/script.py.j2").render(
-            settings=settings,
-            requirements=[f"{name}=={re.sub(r'[^0-9a-z.+]', '', versions[name])}" for name in SCRIPT_LIBRARIES],
-            imports=_merged(imports),
-            sections=sections,
-        )
+    jinja.filters["literal"] = lambda value: pformat(value, width=110, sort_dicts=False, compact=True)
+    for template, name in (("script", names.script), ("write_output", OUTPUT_PROGRAM)):
+        with blaming_templates(spec.templates):
+            program = jinja.get_template(f"repro/{template}.py.j2").render(settings)
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(inlined(program), encoding="utf-8", newline="\n")
 
 
-def _merged(imports: list[ast.stmt]) -> list[list[str]]:
-    """Each outside import once: the standard library's, then the others."""
-    lines: dict[str, str] = {}
-    names: dict[str, set[str]] = defaultdict(set)
-    for node in imports:
-        if isinstance(node, ast.Import):
-            lines[ast.unparse(node)] = node.names[0].name
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            package, *path = node.module.split(".")
-            if package != "plsreport":
-                names[node.module] |= {ast.unparse(alias) for alias in node.names}
-            elif "/".join(path) not in INLINED:
-                raise ImportError(f"A module of the repro script imports {node.module}. Add that to INLINED.")
-    lines = dict(sorted(lines.items()))
-    lines |= {f"from {module} import {', '.join(sorted(names[module]))}": module for module in sorted(names)}
-    standard = [line for line, module in lines.items() if module.partition(".")[0] in sys.stdlib_module_names]
-    return [standard, [line for line in lines if line not in standard]]
+def _units(sheets: Sheets) -> dict[str, dict[str, Unit]]:
+    """For the sheets that the script recomputes, the columns that are not measured against their own largest value."""
+    kinds = (sheets.catalogue.sheets[name] for name in RECOMPUTED.split() if name in sheets)
+    units: tuple[Unit, ...] = ("ratio", "response", "coefficient", "variable", "own", "unchecked")
+    found = {kind.name: {name: unit for unit in units for name in kind.columns_of(unit)} for kind in kinds}
+    return {name: own for name, own in found.items() if own}
+
+
+def _copy_font(folder: Path) -> str:
+    """The script must draw Chinese where plsreport, and so its font, is not installed."""
+    (folder / "repro_fonts").mkdir()
+    for source in (CJK_FONT, FONT_LICENCE):
+        shutil.copyfile(source, folder / "repro_fonts" / source.name)
+    return f"repro_fonts/{CJK_FONT.name}"

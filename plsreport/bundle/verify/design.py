@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from plsreport.analysis.planning import groups_of, usable_rows
 from plsreport.calc.arrays import Rows
-from plsreport.calc.study import Design
+from plsreport.calc.fitted import Design
 from plsreport.intake.dataset import Dataset
+from plsreport.intake.rows import groups_of, usable_rows
 from plsreport.spec import Spec
 
 

@@ -11,9 +11,11 @@ from plsreport.bundle.files.archive import Archive
 from plsreport.bundle.files.migrations import migrated
 from plsreport.bundle.files.read import open_workbook, read_inputs, read_long_tables, read_spec, read_workbook
 from plsreport.bundle.verify.outcome import Finding
-from plsreport.calc.study import Design
+from plsreport.calc.fitted import Design
 from plsreport.intake.dataset import Dataset
+from plsreport.sheets.collection import Sheets
 from plsreport.spec import Spec
+from plsreport.topics.catalogue import CATALOGUE
 from plsreport.wording.words import Words
 
 
@@ -47,8 +49,8 @@ class SavedBundle:
         return self.workbook | self.long_tables
 
     @cached_property
-    def migrated_sheets(self) -> dict[str, pd.DataFrame]:
-        return migrated(self.sheets, self.archive.manifest.format_version)
+    def migrated_sheets(self) -> Sheets:
+        return Sheets(migrated(self.sheets, self.archive.manifest.format_version), CATALOGUE)
 
     @cached_property
     def inputs(self) -> tuple[Dataset, Design]:

@@ -10,9 +10,9 @@ from plsreport.calc.arrays import Array, Mask
 from plsreport.calc.blocks import BLOCK_CELLS, CACHED_CELLS, slices
 from plsreport.calc.fast.centred import Centred
 from plsreport.calc.fast.fits import ColumnFits, Fits, RowFits
+from plsreport.calc.fast.kernel_pls import from_moments, safe_floor
 from plsreport.calc.fast.kernels import SAFE_BY_ROWS, by_columns, by_rows
 from plsreport.calc.fast.moments import Moments
-from plsreport.calc.fast.one_fit import from_moments, safe_floor
 from plsreport.calc.fast.subsets import LeftOut, Parts, Subsets
 from plsreport.calc.learning.scaling import Scaling
 

@@ -8,7 +8,8 @@ import numpy as np
 from plsreport.calc.arrays import Array, Mask, Rows
 from plsreport.calc.blocks import CACHED_CELLS, slices
 from plsreport.calc.fast.kernels import ByColumns, ByRows
-from plsreport.calc.learning.model import Model
+from plsreport.calc.learning.learners import Chained
+from plsreport.calc.learning.pls import EachCount
 from plsreport.calc.learning.scaling import Scaling
 
 
@@ -78,21 +79,20 @@ class RowFits:
 
 @dataclass(frozen=True)
 class OneFit:
-    model: Model
-    count: int
+    fitted: Chained[EachCount]
 
     @property
     def is_safe(self) -> Mask:
         return np.ones(1, dtype=bool)
 
     def predict(self, x: Array, rows: Rows) -> Array:
-        return self.model.predict_each_count(x[rows[0]], self.count).mT[None]
+        return self.fitted.predict(x[rows[0]]).mT[None]
 
     def coef(self) -> Array:
-        return self.model.coef[None]
+        return self.fitted.predictor.model.coef[None]
 
     def vip(self) -> Array:
-        return self.model.vip[None]
+        return self.fitted.predictor.model.vip[None]
 
 
 def _each_count(scores: Array, y_loadings: Array, y_scaling: Scaling) -> Array:

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plsreport.calc.arrays import Array, Mask
+from plsreport.calc.arrays import Array, Mask, leading_direction
 from plsreport.calc.learning.nipals import EXHAUSTED_BELOW
 
 # The smallest share of X's sum of squares that a component may have and still be right to about 1e-9.
 # Working on X'X squares the condition number, so the kernel by columns needs the larger share.
 SAFE_BY_COLUMNS = 1e-8
 SAFE_BY_ROWS = 1e-14
-_TINY = 1e-300
 
 
 @dataclass(frozen=True)
@@ -147,22 +146,3 @@ def by_rows(x: Array, factors: Array, times: Array, y: Array, count: int, keep_d
 def _row_products(first: Array, second: Array) -> Array:
     """(..., q, q). With a few rows, BLAS spends more on setting up a product than on doing it."""
     return np.vecdot(first[..., None, :], second[..., None, :, :]) if first.shape[-2] < 6 else first @ second.mT
-
-
-def leading_direction(products: Array) -> Array:
-    """The leading eigenvector (..., 1, q) of each positive semi-definite matrix (..., q, q), of unit length."""
-    q = products.shape[-1]
-    if products.size < 64 * q * q or q > 8:
-        return np.linalg.eigh(np.where(np.isfinite(products), products, 0))[1][..., None, :, -1]
-    # LAPACK is slow to call for each of many tiny matrices. Squared often enough, a matrix is left with rank one.
-    power = np.ascontiguousarray(products.transpose(1, 2, 0))
-    power /= np.einsum("kkb->b", power) + _TINY
-    for _ in range(60):
-        power = np.einsum("ijb,jkb->ikb", power, power)
-        purity = np.einsum("kkb->b", power)
-        power /= purity
-        if not (purity < 1 - 1e-8).any():
-            break
-    fullest = np.einsum("kkb->kb", power).argmax(axis=0)
-    vectors = power[fullest, :, np.arange(len(fullest))]
-    return np.nan_to_num(vectors / np.sqrt(np.vecdot(vectors, vectors))[:, None])[:, None]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
@@ -84,12 +83,6 @@ class Resampled:
 
 
 Subsets = LeftOut | Resampled
-
-
-def passes_of(folds: Sequence[Rows], n: int) -> list[Parts]:
-    """Repeated cross-validation lists one partition of the rows after another."""
-    ends = np.flatnonzero(np.cumsum(np.fromiter(map(len, folds), dtype=np.intp)) % n == 0) + 1
-    return [Parts(folds[start:end]) for start, end in pairwise([0, *ends.tolist()])]
 
 
 def _ones_but(zeros: Rows, width: int) -> Array:

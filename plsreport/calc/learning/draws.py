@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -66,16 +67,34 @@ class Permutations:
         return lambda rows: in_table_order.take(places(rows), axis=0)
 
 
-def permutation_source(units: Units, total: int, seed: int) -> Callable[[int], Iterator[Permutations]]:
-    """Every fold reads the same permutations. They are drawn once if they are few enough to keep, else each time."""
-    size = len(units.sizes)
-    if size > max(SHUFFLE_UP_TO, total) or size * total > 10_000_000:
-        return lambda block: draw_permutations(units, total, seed, block)
-    drawn = next(draw_permutations(units, total, seed, total))
-    return lambda block: (
-        Permutations(units, drawn.table[some.start * size : some.stop * size], drawn.start, drawn.step[: _size(some)])
-        for some in slices(total, block)
-    )
+@dataclass(frozen=True)
+class Shuffles:
+    """The permutations of one test. They are the same at every reading."""
+
+    units: Units
+    total: int
+    seed: int
+
+    def blocks(self, most: int) -> Iterator[Permutations]:
+        if (drawn := self._kept) is None:
+            return draw_permutations(self.units, self.total, self.seed, most)
+        tables = drawn.table.reshape(self.total, -1)
+        return (
+            Permutations(self.units, tables[some].ravel(), drawn.start, drawn.step[: _size(some)])
+            for some in slices(self.total, most)
+        )
+
+    def each(self, y: Array) -> Iterator[Array]:
+        """Y under each permutation in turn."""
+        return (one.of(y, np.arange(len(y)))[:, 0] for one in self.blocks(1))
+
+    @cached_property
+    def _kept(self) -> Permutations | None:
+        """All of them, unless they are too many to keep and must be drawn again each time."""
+        size = len(self.units.sizes)
+        if size > max(SHUFFLE_UP_TO, self.total) or size * self.total > 10_000_000:
+            return None
+        return next(draw_permutations(self.units, self.total, self.seed, self.total))
 
 
 def draw_permutations(units: Units, total: int, seed: int, block: int) -> Iterator[Permutations]:

@@ -1,20 +1,18 @@
 """Ordinary least squares, which PLS is compared with, and the variance inflation that it suffers: (44) and (48)."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from plsreport.calc.arrays import Array, Rows
+from plsreport.calc.arrays import Array
 from plsreport.calc.blocks import slices
-from plsreport.calc.fast.engine import Engine
-from plsreport.calc.learning.scaling import Scaling, fill_gaps, learn_scaling
+from plsreport.calc.learning.learners import Data
+from plsreport.calc.learning.scaling import Scaling, learn_scaling
 
 # Columns count as exactly dependent where X'X, scaled, has an eigenvalue below this share of its largest.
 DEPENDENT_BELOW = 1e-14
 _WELL_CONDITIONED = 1e-5
 _ROWS_AT_ONCE = 5000
-_FOLD_NEEDS = 1e-7  # of every direction's sum of squares, in the rows outside the fold
 
 
 class NoUniqueSolution(Exception):
@@ -31,14 +29,8 @@ def variance_inflation(x: Array) -> Array:
 
 @dataclass(frozen=True)
 class LeastSquares:
-    scaling: Scaling
-    mean: Array  # of Y
-    slopes: Array  # on the scaled X, (p, q)
-    basis: Array  # orthonormal columns that span the centred training rows
-    residuals: Array
-
-    @classmethod
-    def fit(cls, x: Array, y: Array) -> LeastSquares:
+    def learn(self, data: Data) -> LinearFit:
+        x, y = data.x, data.y
         scaling, mean = learn_scaling(x, "autoscale"), y.mean(axis=0)
         basis, to_basis = scaling.apply(x), np.eye(x.shape[1])
         for _ in range(2):  # X'X squares the condition number; a second round wins those digits back
@@ -52,7 +44,16 @@ class LeastSquares:
             if values[0] > _WELL_CONDITIONED * values[-1]:
                 break
         shares = basis.T @ (y - mean)
-        return cls(scaling, mean, to_basis @ shares, basis, y - mean - basis @ shares)  # (48)
+        return LinearFit(scaling, mean, to_basis @ shares, basis, y - mean - basis @ shares)  # (48)
+
+
+@dataclass(frozen=True)
+class LinearFit:
+    scaling: Scaling
+    mean: Array  # of Y
+    slopes: Array  # on the scaled X, (p, q)
+    basis: Array  # orthonormal columns that span the centred training rows
+    residuals: Array
 
     @property
     def coef(self) -> Array:
@@ -60,31 +61,3 @@ class LeastSquares:
 
     def predict(self, x: Array) -> Array:
         return self.mean + self.scaling.apply(x) @ self.slopes
-
-    def held_out_residuals(self, folds: Sequence[Rows]) -> Iterator[Array]:
-        """Each fold's residuals from a fit to the other rows, (I - H_ff)⁻¹ e_f, which needs no refit."""
-        for fold in folds:
-            rows = np.column_stack([self.basis[fold], np.full(len(fold), len(self.basis) ** -0.5)])
-            residuals, is_few = self.residuals[fold], len(fold) <= rows.shape[1]
-            leverage = rows @ rows.T if is_few else rows.T @ rows
-            outside = np.eye(len(leverage)) - leverage
-            if np.linalg.eigvalsh(outside)[0] < _FOLD_NEEDS:
-                raise NoUniqueSolution
-            if is_few:
-                yield np.linalg.solve(outside, residuals)
-            else:
-                yield residuals + rows @ np.linalg.solve(outside, rows.T @ residuals)
-
-
-def cross_validated(fit: LeastSquares, engine: Engine, columns: Rows | slice, folds: Sequence[Rows]) -> Array:
-    """Held-out predictions, (repeats, n, q). `fit`, to all the rows, serves unless folds learn from X."""
-    y = engine.y
-
-    def refitted_residuals(fold: Rows) -> Array:
-        fill, treatment, x = engine.recipe.prepare(np.delete(engine.x, fold, axis=0))
-        refitted = LeastSquares.fit(x[:, columns], np.delete(y, fold, axis=0))
-        return y[fold] - refitted.predict(treatment.apply(fill_gaps(engine.x[fold], fill))[:, columns])
-
-    residuals = np.vstack(list(fit.held_out_residuals(folds) if engine.forms else map(refitted_residuals, folds)))
-    by_row = residuals[np.argsort(np.concatenate(folds), kind="stable")].reshape(len(y), -1, y.shape[1])
-    return y - by_row.swapaxes(0, 1)

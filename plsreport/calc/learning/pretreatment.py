@@ -1,41 +1,72 @@
 """Pretreating spectra, one to a row: formulas (49) to (52). Only MSC learns anything, and that from training rows."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from plsreport.calc.arrays import Array, Mask, Rows
+from plsreport.calc.arrays import Array, Rows
+from plsreport.calc.learning.filling import FillGaps
+from plsreport.calc.learning.learners import Data, RowStep, Step, Transform
 
 DETREND_DEGREE = 2  # as Barnes, Dhanoa and Lister (1989) define it
 
 
-@dataclass(frozen=True)
-class Treatment:
-    steps: tuple[str, ...] = ()  # snv, msc, detrend, or savgol:WINDOW:ORDER:DERIVATIVE
-    positions: Array = field(default_factory=lambda: np.empty(0))  # of the columns along the axis
-    segments: Rows = field(default_factory=lambda: np.empty(0, dtype=np.intp))  # a new number after each gap
-    reference: Array | None = None  # of MSC, once learned
-    kept: Mask | None = None  # the columns that go on to the model; None for all
+@dataclass(frozen=True, eq=False)
+class Pretreatment(Step):
+    positions: Array  # of the columns along the axis
+    segments: Rows  # a new number after each gap in the axis
+    settings: tuple[int, ...] = ()
 
-    def learned_from(self, x: Array) -> Treatment:
-        if "msc" not in self.steps:
-            return self
-        before = Treatment(self.steps[: self.steps.index("msc")], self.positions, self.segments)
-        return replace(self, reference=before.apply(x).mean(axis=0))
+
+class SNV(Pretreatment, RowStep):
+    def apply(self, x: Array) -> Array:
+        return snv(x)
+
+
+class Detrend(Pretreatment, RowStep):
+    def apply(self, x: Array) -> Array:
+        return np.hstack([detrend(x[:, part], self.positions[part]) for part in runs_of(self.segments)])
+
+
+class SavitzkyGolay(Pretreatment, RowStep):
+    def apply(self, x: Array) -> Array:
+        return np.hstack([savgol(x[:, part], *self.settings) for part in runs_of(self.segments)])
+
+
+class MSC(Pretreatment):
+    def learn(self, data: Data) -> Transform:
+        return ScatterCorrection(data.x.mean(axis=0))
+
+    def restored(self, saved: Mapping[str, Array]) -> Transform:
+        return ScatterCorrection(saved["msc_reference"])
+
+
+@dataclass(frozen=True)
+class ScatterCorrection(Transform):
+    reference: Array
 
     def apply(self, x: Array) -> Array:
-        for name, *settings in (step.split(":") for step in self.steps):
-            if name == "snv":
-                x = snv(x)
-            elif name == "msc":
-                assert self.reference is not None
-                x = msc(x, self.reference)
-            elif name == "detrend":
-                x = np.hstack([detrend(x[:, part], self.positions[part]) for part in runs_of(self.segments)])
-            else:
-                x = np.hstack([savgol(x[:, part], *map(int, settings)) for part in runs_of(self.segments)])
-        return x if self.kept is None else x[:, self.kept]
+        return msc(x, self.reference)
+
+    def saved(self) -> Mapping[str, Array]:
+        return {"msc_reference": self.reference}
+
+
+PRETREATMENTS = {"snv": SNV, "msc": MSC, "detrend": Detrend, "savgol": SavitzkyGolay}
+
+
+def steps_named(missing: str | None, names: Iterable[str], *axis: Any) -> tuple[Step, ...]:
+    """The steps that the options `missing` and `preprocess` ask for.
+
+    A name is such as snv or savgol:11:2:1. Any needs `axis`, which is the positions and the segments.
+    """
+    steps: list[Step] = [] if missing in (None, "drop") else [FillGaps(str(missing))]
+    for name, *settings in (each.split(":") for each in names):
+        steps.append(PRETREATMENTS[name](axis[0], axis[1], tuple(map(int, settings))))
+    return tuple(steps)
 
 
 def runs_of(labels: np.ndarray) -> list[slice]:

@@ -1,4 +1,4 @@
-"""Filling gaps, centring and scaling: formula (3), or (29) and (30). All of it is learned from training rows."""
+"""Centring and scaling: formula (3), or (29) and (30). All of it is learned from training rows."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -73,16 +73,3 @@ def centred_scaling(values: Array, scale: str, in_place: bool = False) -> tuple[
     shift = centred.mean(axis=0)
     centred -= shift
     return centred, scaling_from(first + shift, np.sqrt(column_squares(centred) / (len(values) - 1)), scale)
-
-
-def learn_fill(x: Array, missing: str) -> Array:
-    """The value that stands in for a gap in each column: its mean or median, or NaN where rows are dropped instead."""
-    if missing == "drop":
-        return np.full(x.shape[1], np.nan)
-    # A column with no value at all is filled with 0, which makes it constant.
-    known = np.where(np.isnan(x).all(axis=0), 0.0, x)
-    return np.nanmean(known, axis=0) if missing == "mean" else np.nanmedian(known, axis=0)
-
-
-def fill_gaps(x: Array, fill: Array) -> Array:
-    return x if np.isnan(fill).all() else np.where(np.isnan(x), fill, x)

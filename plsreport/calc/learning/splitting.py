@@ -1,6 +1,8 @@
-"""Drawing folds and test sets. Rows of one unit (replicates, or exact duplicates) always stay together."""
+"""Every fold and random test set. Rows of one unit (replicates, or exact duplicates) always stay together."""
 
 import heapq
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from plsreport.calc.arrays import Array, Rows
 
 # Each use of the seed has its own stream, so that turning one option on does not change another's draw.
 _STREAMS = ("folds", "split", "nested", "permutations", "bootstrap")
+OUTER_FOLDS = 10
 
 
 def random_stream(seed: int, purpose: str) -> np.random.RandomState:
@@ -47,18 +50,61 @@ def joined_units(first: Rows, second: Rows) -> Rows:
         first = joined
 
 
-def draw_folds(design: str, units: Rows, count: int, random: np.random.RandomState) -> list[Rows]:
-    """One partition of the rows into folds. `units` numbers each row's unit from 0, in order of appearance."""
-    sizes = np.bincount(units)
-    total = len(sizes)
-    count = total if design == "loo" else min(count, total)
-    if design == "kfold":
-        fold_of_unit = _deal_evenly(sizes, random.permutation(total), count)
-    elif design == "consecutive":
-        fold_of_unit = np.sort(np.arange(total) % count)
-    else:
-        fold_of_unit = np.arange(total) % count
-    return rows_by_label(fold_of_unit[units])
+class Splits(Protocol):
+    def split(self, rows: Rows) -> list[Rows]:
+        """Folds of these training rows, as positions among them."""
+
+
+@dataclass(frozen=True)
+class GivenFolds:
+    """Folds that were drawn for all the training rows. Without one fold's rows, the other folds remain."""
+
+    folds: list[Rows]
+
+    def split(self, rows: Rows) -> list[Rows]:
+        if np.array_equal(rows, np.arange(1 + np.concatenate(self.folds).max())):
+            return self.folds
+        return [own for fold in self.folds if len(own := np.flatnonzero(np.isin(rows, fold)))]
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """Draws folds of any of the training rows. `consecutive` keeps rows in time order together."""
+
+    design: str  # loo, kfold, consecutive or interleaved
+    units: Rows  # of each training row
+    count: int = 10
+    repeats: int = 1
+    seed: int = 0
+
+    def split(self, rows: Rows) -> list[Rows]:
+        units, random = number_units(self.units[rows]), random_stream(self.seed, "folds")
+        return [fold for _ in range(self.repeats) for fold in self._partition(units, random)]
+
+    def outer_folds(self, folds: list[Rows]) -> list[Rows]:
+        """The outer folds of nested cross-validation, from the `folds` that this drew for all the training rows."""
+        own, random = folds[: len(folds) // self.repeats], random_stream(self.seed, "nested")
+        if len(own) < 3:  # an inner cross-validation needs two folds besides the outer one
+            return replace(self, count=OUTER_FOLDS)._partition(self.units, random)
+        if len(own) <= OUTER_FOLDS:
+            return own
+        # Whatever made the author keep a fold's rows together holds here too, so folds are merged and never split.
+        fold_of_row = np.empty_like(self.units)
+        fold_of_row[np.concatenate(own)] = np.repeat(np.arange(len(own)), list(map(len, own)))
+        design = "consecutive" if self.design == "consecutive" else "kfold"
+        return replace(self, design=design, count=OUTER_FOLDS)._partition(fold_of_row, random)
+
+    def _partition(self, units: Rows, random: np.random.RandomState) -> list[Rows]:
+        sizes = np.bincount(units)
+        total = len(sizes)
+        count = total if self.design == "loo" else min(self.count, total)
+        if self.design == "kfold":
+            fold_of_unit = _deal_evenly(sizes, random.permutation(total), count)
+        elif self.design == "consecutive":
+            fold_of_unit = np.sort(np.arange(total) % count)
+        else:
+            fold_of_unit = np.arange(total) % count
+        return rows_by_label(fold_of_unit[units])
 
 
 def rows_by_label(labels: Rows) -> list[Rows]:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import special
 
 from plsreport.calc.arrays import Array
-from plsreport.calc.learning.model import Model
+from plsreport.calc.learning.pls import Model
 from plsreport.calc.statistics.intervals import CONFIDENCE
 
 # A residual sum of squares below this share of a typical row's is rounding error: the components have exhausted X.
@@ -18,7 +18,7 @@ def distances(model: Model, x: Array) -> tuple[Array, Array]:
     t2, q = np.empty((2, len(x)))
     variances, step = model.components.score_squares / (model.n - 1), max(_CELLS_AT_ONCE // x.shape[1], 1)
     for rows in (slice(start, start + step) for start in range(0, len(x), step)):
-        residuals = model.scaled(x[rows])
+        residuals = model.x_scaling.apply(x[rows])
         scores = residuals @ model.rotation
         residuals -= scores @ model.components.x_loadings.T
         t2[rows] = scores**2 @ (1 / variances)  # (36)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from plsreport.calc.arrays import Array, Rows
-from plsreport.calc.learning.model import Model
+from plsreport.calc.learning.pls import Model
 from plsreport.calc.learning.pretreatment import runs_of
 from plsreport.calc.learning.scaling import is_constant
 from plsreport.sheets.importance import is_important

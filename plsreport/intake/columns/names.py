@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from plsreport.errors import InputError, nearest
 from plsreport.intake.columns.spectrum import axis_place
-from plsreport.intake.tables.spelling import fold as fold
+from plsreport.intake.tables.spelling import fold
 from plsreport.intake.tables.table import Table
 
 

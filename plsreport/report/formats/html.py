@@ -16,7 +16,6 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from plsreport.report.cells import Claim
 from plsreport.report.document import Document
 from plsreport.report.marks import ANCHOR, CLAIM, EQUATION_TAG, with_html_anchors, without_claim_marks
-from plsreport.sheets.formulas import BY_NUMBER
 from plsreport.spec import Spec
 from plsreport.wording.templating import blaming_templates, environment, template_file
 from plsreport.wording.words import Words
@@ -62,9 +61,9 @@ def body_html(document: Document, image_attributes: Callable[[str], str]) -> str
     def displayed_math(_: object, tokens: Any, index: int, *__: object) -> str:
         tex, tag = tokens[index].content, EQUATION_TAG.search(tokens[index].content)
         math = mathml(EQUATION_TAG.sub("", tex))
-        if tag is None or int(tag[1]) not in BY_NUMBER:
+        if tag is None or tag[1] not in document.cited_by:
             return f'<div class="equation">{math}</div>\n'
-        cited_by = document.cited_by.get(BY_NUMBER[int(tag[1])].key, {})
+        cited_by = document.cited_by[tag[1]]
         links = " ".join(f'<a href="#{anchor}">{html.escape(label)}</a>' for anchor, label in cited_by.items())
         return (
             f'<div class="equation" id="formula-{tag[1]}"><div class="math">{math}</div>'

@@ -4,15 +4,33 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from plsreport.calc.arrays import Rows
-from plsreport.calc.study import Design, Study
+from plsreport.calc.fitted import Design
+from plsreport.calc.study import Study
 from plsreport.intake.dataset import Dataset
-from plsreport.sheets.collection import Sheets
+from plsreport.sheets.declarations import Frames, Parameters, SheetKind, Topic, Values
 from plsreport.topics.checks.columns import column_checks
 from plsreport.topics.checks.finding import Finding
 from plsreport.topics.checks.model import model_checks
 from plsreport.topics.checks.residuals import residual_checks
 from plsreport.topics.checks.rows import row_checks
+
+FORMULAS = {
+    (43, "cook"): r"D_i = \frac{(n - a - 1) \, (y_i - \hat{y}_i)^2}{(a + 1) \sum_{m=1}^{n} (y_m - \hat{y}_m)^2} "
+    r"\cdot \frac{\ell_i}{(1 - \ell_i)^2}, \qquad \ell_i = \frac{1}{n} + \frac{T_i^2}{n - 1}",
+}
+SHEETS = (
+    SheetKind(
+        "Checks",
+        27,
+        "correlation cook",
+        "check",
+        (Values("check status detail variable response samples", "text"), Values("count value limit", "rough")),
+        rows=(Values("overfitting", "response"),),
+        grows=True,
+        is_unrounded=True,
+        worded=("check", "check", "detail"),
+    ),
+)
 
 
 def data_checks(dataset: Dataset, design: Design) -> Iterator[Finding]:
@@ -20,14 +38,10 @@ def data_checks(dataset: Dataset, design: Design) -> Iterator[Finding]:
     yield from column_checks(dataset, design)
 
 
-def check_sheets(
-    dataset: Dataset, study: Study, groups: Rows | None, max_components: int, sheets: dict[str, pd.DataFrame]
-) -> dict[str, pd.DataFrame]:
-    parameters = Sheets(sheets).parameters
-    findings = [
-        *data_checks(dataset, study.design),
-        *model_checks(study, parameters, sheets["Evaluation"], max_components),
-        *residual_checks(study, groups, sheets["Outliers"]),
-    ]
+def fill(study: Study) -> tuple[Frames, Parameters]:
+    findings = [*data_checks(study.dataset, study.design), *model_checks(study), *residual_checks(study)]
     sheet = pd.DataFrame(map(vars, findings), dtype=object)
-    return {"Checks": sheet.astype(dict.fromkeys(("count", "value", "limit"), float))}
+    return {"Checks": sheet.astype(dict.fromkeys(("count", "value", "limit"), float))}, {}
+
+
+TOPIC = Topic(fill, FORMULAS, SHEETS)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import special
 
-from plsreport.calc.arrays import Array
+from plsreport.calc.arrays import Array, take_rows
+from plsreport.calc.fitted import Design
 from plsreport.calc.statistics.correlation import correlations
-from plsreport.calc.study import Design, take_rows
 from plsreport.intake.columns.spectrum import beside_short_spectrum
 from plsreport.intake.dataset import Dataset
 from plsreport.intake.tables.ids import names_an_id

@@ -1,10 +1,8 @@
 """Checks of the model's size, and of the gap between its fit and its predictions."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from plsreport.calc.study import Study
 from plsreport.topics.checks.finding import Finding, status, worst
@@ -14,19 +12,17 @@ TOO_FEW, FEW = 4, 6
 WIDE_GAP, GAP = 0.3, 0.2
 
 
-def model_checks(
-    study: Study, parameters: Mapping[str, Any], evaluation: pd.DataFrame, asked: int
-) -> Iterator[Finding]:
-    """`asked` is the max_components option."""
-    n, terms = parameters.get("n_groups", parameters["n_train"]), study.count + 1
+def model_checks(study: Study) -> Iterator[Finding]:
+    n_train, terms = len(study.design.train), study.count + 1
+    n = study.n_groups or n_train
     grade = status(n < TOO_FEW * terms, n < FEW * terms)
-    yield Finding("few_samples", grade, parameters.get("group"), count=n, value=study.count, limit=FEW * terms)
+    yield Finding("few_samples", grade, study.dataset.roles.group, count=n, value=study.count, limit=FEW * terms)
     if study.rule:
-        could_go_on = asked < min(len(study.variables), parameters["n_train"] - 2)
+        asked = study.spec.max_components
+        could_go_on = asked < min(len(study.variables), n_train - 2)
         yield Finding("component_limit", status(study.count == asked and could_go_on), count=study.count)
-    if parameters["headline_set"] != "train":
-        sets = ("train", parameters["headline_set"])
-        fitted, held_out = (evaluation["rmse"][evaluation["set"] == name].to_numpy() for name in sets)
+    if study.headline_set != "train":
+        fitted, held_out = (study.performance[name]["rmse"] for name in ("train", study.headline_set))
         yield _gap(study, fitted, held_out, len(study.design.test))
 
 

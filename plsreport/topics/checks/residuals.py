@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from plsreport.calc.arrays import Array, Rows
+from plsreport.calc.arrays import Array
 from plsreport.calc.statistics.diagnostics import Measure, curvature, fanning, influence, serial_correlation, skewness
 from plsreport.calc.study import Study
 from plsreport.topics.checks.columns import CLASSES_UP_TO
@@ -15,14 +15,14 @@ FEWEST_FREE_ROWS = 6
 STRONG = {"residual_skew": 1.0, "residual_curvature": 0.3, "residual_spread": 0.3, "residual_order": 0.3}
 
 
-def residual_checks(study: Study, groups: Rows | None, outliers: pd.DataFrame) -> Iterator[Finding]:
-    train = study.design.train
+def residual_checks(study: Study) -> Iterator[Finding]:
+    train, groups = study.design.train, study.resampler.data.groups
     observed, fitted, scores = study.y[train], study.predicted[train], study.scores[train]
     # The residuals of an exact fit are rounding error.
     inexact = np.flatnonzero((observed - fitted).std(axis=0) > 1e-6 * observed.std(axis=0))
     if not len(inexact) or len(train) - study.count <= FEWEST_FREE_ROWS:
         return
-    yield _influence(study, (observed - fitted)[:, inexact], outliers["t2"][outliers["set"] == "train"].to_numpy())
+    yield _influence(study, (observed - fitted)[:, inexact], study.distances[0][train])
     judged = [k for k in inexact if len(np.unique(observed[:, k])) > CLASSES_UP_TO]
     if groups is not None:  # replicates are one piece of evidence
         observed, fitted, scores = (

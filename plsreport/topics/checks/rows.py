@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from plsreport.calc.arrays import Array, Mask, Rows
+from plsreport.calc.fitted import Design
 from plsreport.calc.learning.splitting import identical_rows
-from plsreport.calc.study import Design
-from plsreport.intake.columns.names import fold
 from plsreport.intake.dataset import Dataset
+from plsreport.intake.tables.spelling import fold
 from plsreport.topics.checks.finding import Finding, listed, status
 
 MOST_LOST_QUIETLY = 0.05

@@ -9,7 +9,8 @@ from sklearn.cross_decomposition import PLSRegression
 from support import by_response, gap, make_table, parameters
 
 import plsreport
-from plsreport.calc.learning.model import Recipe, refit
+from plsreport.calc.learning.learners import Data
+from plsreport.calc.learning.pls import PLS
 
 
 @settings(max_examples=40, derandomize=True, deadline=None, database=None)
@@ -17,14 +18,14 @@ from plsreport.calc.learning.model import Recipe, refit
 def test_identities(n, p, q, scale):
     values = make_table(n, p, q, seed=n * p).to_numpy()
     x, y = values[:, q:], values[:, :q]
-    model = refit(x, y, Recipe(scale), 4)
+    model = PLS(4, scale).learn(Data.of(x, y))
     parts, scores = model.components, model.scores(x)
     assert gap(scores.T @ scores, np.diag(parts.score_squares)) < 1e-10
     assert gap(parts.weights.T @ parts.weights, np.eye(parts.count)) < 1e-9
     assert gap(x @ model.coef + model.intercept, model.predict(x)) < 1e-11
     assert np.mean(model.vip**2) == pytest.approx(1)
     assert (parts.weights.max(axis=0) >= -parts.weights.min(axis=0)).all()
-    scaled_x, scaled_y = model.scaled(x), model.y_scaling.apply(y)
+    scaled_x, scaled_y = model.x_scaling.apply(x), model.y_scaling.apply(y)
     left_of_x = np.sum((scaled_x - scores @ parts.x_loadings.T) ** 2) / np.sum(scaled_x**2)
     left_of_y = scaled_y - scores[:, :-1] @ parts.y_loadings[:, :-1].T
     assert model.x_variance.sum() == pytest.approx(1 - left_of_x)
@@ -58,7 +59,7 @@ def test_pareto_is_centring_after_dividing_by_the_root_of_the_deviation():
 def test_two_close_singular_values_do_not_stall():
     basis = np.linalg.qr(np.column_stack([np.ones(20), np.random.default_rng(0).normal(size=(20, 2))]))[0][:, 1:]
     turn = np.array([[0.6, 0.8], [-0.8, 0.6]])
-    parts = refit(basis * [1, 1 - 1e-6], basis @ turn, Recipe("center"), 1).components
+    parts = PLS(1, "center").learn(Data.of(basis * [1, 1 - 1e-6], basis @ turn)).components
     assert gap(parts.weights[:, 0], [1, 0]) < 1e-8
     assert parts.iterations[0] <= 2
 

@@ -1,41 +1,61 @@
-"""A fitted model, and the one way to fit it: learn everything from these rows, then predict any others."""
+"""PLS as a learner, and the model that it learns. It scales X and Y itself, as its coefficients undo both."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from plsreport.calc.arrays import Array, column_squares
+from plsreport.calc.learning.learners import Data
 from plsreport.calc.learning.nipals import Components, nipals
-from plsreport.calc.learning.pretreatment import Treatment
-from plsreport.calc.learning.scaling import Scaling, fill_gaps, learn_fill, learn_scaling
+from plsreport.calc.learning.scaling import Scaling, learn_scaling
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """The steps before PLS. Each refit learns them again from its own rows."""
-
+class PLS:
+    count: int  # the most components; there are fewer where X or Y is exhausted sooner
     scale: str = "autoscale"
-    missing: str = "drop"
-    treatment: Treatment = field(default_factory=Treatment)
 
-    def prepare(self, x: Array) -> tuple[Array, Treatment, Array]:
-        """The fill values and the treatment that these rows give, and the rows once filled and treated."""
-        fill = learn_fill(x, self.missing)
-        x = fill_gaps(x, fill)
-        treatment = self.treatment.learned_from(x)
-        return fill, treatment, treatment.apply(x)
+    def learn(self, data: Data) -> Model:
+        n = len(data.y)
+        x_scaling = learn_scaling(data.x, self.scale)
+        y_scaling = learn_scaling(data.y, self.scale)
+        components = nipals(x_scaling.apply(data.x), y_scaling.apply(data.y), self.count, n * x_scaling.rounding)  # (3)
+        return Model(n, x_scaling, y_scaling, components)
+
+
+@dataclass(frozen=True)
+class ComponentCounts:
+    """The candidates with 0, 1, ... `largest.count` components. One fit gives them all."""
+
+    largest: PLS
+
+    def learn(self, data: Data) -> EachCount:
+        return EachCount(self.largest.learn(data), self.largest.count)
+
+    def pick(self, index: int) -> PLS:
+        return replace(self.largest, count=index)
+
+
+@dataclass(frozen=True)
+class EachCount:
+    model: Model
+    count: int
+
+    def predict(self, x: Array) -> Array:
+        """(count + 1, n, q). An exhausted model stays as it is."""
+        parts, scaling = self.model.components, self.model.y_scaling
+        steps = np.zeros((self.count + 1, len(x), len(scaling.mean)))
+        steps[1 : parts.count + 1] = np.einsum("ih,kh->hik", self.model.scores(x), parts.y_loadings)
+        return scaling.mean + steps.cumsum(axis=0) * scaling.divisor
 
 
 @dataclass(frozen=True)
 class Model:
     n: int  # training rows
-    fill: Array
     x_scaling: Scaling
     y_scaling: Scaling
     components: Components
-    treatment: Treatment = field(default_factory=Treatment)
 
     def first(self, count: int) -> Model:
         """The model with only its first `count` components. One fit thus gives every smaller model."""
@@ -63,26 +83,15 @@ class Model:
     def standardized_coef(self) -> Array:
         return self.coef * self.x_scaling.deviation[:, None] / self.y_scaling.deviation  # (31)
 
-    def scaled(self, x: Array) -> Array:
-        """Rows as the model sees them."""
-        return self.x_scaling.apply(self.treatment.apply(fill_gaps(x, self.fill)))  # (3)
-
     def scores(self, x: Array) -> Array:
-        return self.scaled(x) @ self.rotation  # (5), through the rotation
+        return self.x_scaling.apply(x) @ self.rotation  # (5), through the rotation
 
-    def predict(self, x: ArrayLike) -> Array:
-        """The responses predicted for each row, (n, q)."""
-        return self.predict_from_scores(self.scores(np.atleast_2d(np.asarray(x, dtype=float))))
+    def predict(self, x: Array) -> Array:
+        return self.predict_from_scores(self.scores(x))
 
     def predict_from_scores(self, scores: Array) -> Array:
         # Equal to (14), without the loss of digits when a large intercept cancels large terms.
         return self.y_scaling.mean + scores @ self.components.y_loadings.T * self.y_scaling.divisor
-
-    def predict_each_count(self, x: Array, count: int) -> Array:
-        """Predictions with 0, 1, ... `count` components, (count + 1, n, q). An exhausted model stays as it is."""
-        steps = np.zeros((count + 1, len(x), len(self.y_scaling.mean)))
-        steps[1 : self.components.count + 1] = np.einsum("ih,kh->hik", self.scores(x), self.components.y_loadings)
-        return self.y_scaling.mean + steps.cumsum(axis=0) * self.y_scaling.divisor
 
     def y_scores(self, y: Array, scores: Array) -> Array:
         """U of (7) for the training rows: each component's deflated Y, times its unit Y weights."""
@@ -109,11 +118,3 @@ class Model:
 
     def _share_of(self, scaling: Scaling, loadings: Array) -> Array:
         return self.components.score_squares * column_squares(loadings) / scaling.total(self.n)
-
-
-def refit(x: Array, y: Array, recipe: Recipe, count: int) -> Model:
-    """Learn every step of the recipe, and up to `count` components, from these rows and from nothing else."""
-    fill, treatment, x = recipe.prepare(x)
-    x_scaling, y_scaling = learn_scaling(x, recipe.scale), learn_scaling(y, recipe.scale)
-    components = nipals(x_scaling.apply(x), y_scaling.apply(y), count, len(x) * x_scaling.rounding)
-    return Model(len(x), fill, x_scaling, y_scaling, components, treatment)

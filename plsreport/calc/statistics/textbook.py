@@ -1,19 +1,40 @@
 """What Tenenhaus (1998) and Wang (1999) compute for each component: formulas (45) to (47)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice, takewhile
 
 import numpy as np
 
-from plsreport.calc.arrays import Array, Rows, column_squares
+from plsreport.calc.arrays import Array, Rows, column_squares, leading_direction
 from plsreport.calc.blocks import BLOCK_CELLS, slices
-from plsreport.calc.fast.kernels import leading_direction
-from plsreport.calc.learning.model import Model
+from plsreport.calc.learning.learners import Data, Step, learn_steps
 from plsreport.calc.learning.nipals import EXHAUSTED_BELOW, nipals
+from plsreport.calc.learning.pls import Model
 from plsreport.calc.learning.scaling import learn_scaling
+from plsreport.calc.learning.validation import ErrorCurve
 
 Q2_LIMIT = 0.0975  # 1 - 0.95²
 _NOTHING_LEFT = 1e-12  # of Y's sum of squares; a ratio to less would be rounding error
+
+
+@dataclass(frozen=True)
+class TextbookRule:
+    """Chooses among component counts by Q²_h, which sees X prepared and scaled once, with all the rows."""
+
+    steps: tuple[Step, ...]
+    scale: str
+    most: int
+
+    def scaled_x(self, data: Data) -> Array:
+        x = learn_steps(self.steps, data)[1].x
+        return compact(learn_scaling(x, self.scale).apply(x))
+
+    def choose(self, data: Data, errors: Callable[[], ErrorCurve]) -> int:
+        return textbook_count(self.scaled_x(data), data.y, self.scale, data.groups, self.most)
+
+    def choose_each(self, data: Data, ys: Iterable[Array], errors: ErrorCurve) -> Rows:
+        return np.fromiter(textbook_counts(self.scaled_x(data), ys, self.scale, data.groups, self.most), np.intp)
 
 
 def compact(x: Array) -> Array:

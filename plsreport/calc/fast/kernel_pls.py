@@ -1,27 +1,30 @@
-"""One model by the kernel algorithm. It equals `model.refit`, to which it leaves data too ill-conditioned for it."""
+"""One model by the kernel algorithm."""
 
 import numpy as np
 
 from plsreport.calc.arrays import Array, column_squares
 from plsreport.calc.fast.kernels import SAFE_BY_COLUMNS, ByColumns, by_columns
 from plsreport.calc.fast.moments import Moments, rough_centre
-from plsreport.calc.learning.model import Model, Recipe, refit
+from plsreport.calc.learning.learners import Data
 from plsreport.calc.learning.nipals import Components, sign_of
+from plsreport.calc.learning.pls import PLS, Model
 from plsreport.calc.learning.scaling import Scaling, learn_scaling, scaling_from
 
 
-def kernel_refit(x: Array, y: Array, recipe: Recipe, count: int) -> Model:
-    fill, treatment, filled = recipe.prepare(x)
-    n, p = filled.shape
-    most = min(count, n - 1, p)
-    # Forming X'X costs as much as one pass over X for every 25 columns or so.
-    if p < n and p <= 50 * most:
-        x_scaling, y_scaling, found = from_moments(Moments.of(filled, y), p, recipe.scale, most)
-    else:
-        x_scaling, y_scaling, found = _from_rows(filled, y, recipe.scale, most)
-    if not found.is_safe(safe_floor(x_scaling, n)):
-        return refit(x, y, recipe, count)
-    return Model(n, fill, x_scaling, y_scaling, _components(found), treatment)
+class KernelPLS(PLS):
+    """Learns the same model as NIPALS, to which it leaves data that are too ill-conditioned for it."""
+
+    def learn(self, data: Data) -> Model:
+        n, p = data.x.shape
+        most = min(self.count, n - 1, p)
+        # Forming X'X costs as much as one pass over X for every 25 columns or so.
+        if p < n and p <= 50 * most:
+            x_scaling, y_scaling, found = from_moments(Moments.of(data.x, data.y), p, self.scale, most)
+        else:
+            x_scaling, y_scaling, found = _from_rows(data.x, data.y, self.scale, most)
+        if not found.is_safe(safe_floor(x_scaling, n)):
+            return super().learn(data)
+        return Model(n, x_scaling, y_scaling, _components(found))
 
 
 def from_moments(moments: Moments, p: int, scale: str, count: int) -> tuple[Scaling, Scaling, ByColumns]:
