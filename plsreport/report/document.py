@@ -23,7 +23,7 @@ from plsreport.wording.words import FILES, Words
 class Document:
     structured: str  # with every mark
     claims: list[Claim]
-    # For each formula key, the captions that cite it: label by anchor.
+    # For each formula's number, the captions that cite it: label by anchor.
     cited_by: Mapping[str, Mapping[str, str]]
     works: list[dict[str, Any]]
 

@@ -62,10 +62,6 @@ class Sheets(Mapping[str, pd.DataFrame]):
             keys = {formula.key for figure in self.figures for formula in self.formulas(figure.sheet)}
         return sorted((self.catalogue.formulas[key] for key in keys), key=lambda formula: formula.number)
 
-    def caption_key(self, figure: str, words: Words) -> str:
-        sections = ["caption_for_spectra"] * ("Spectral_Axis" in self) + ["caption"]
-        return words.first_of(f"{section}.{figure}" for section in sections)
-
     def worded(self, words: Words, chapter: int | None = None) -> Sheets:
         """The same numbers, with every generated text and the derived sheets in the language of `words`."""
         if self._wording == (words.lang, chapter) and words.templates is None:
@@ -95,7 +91,7 @@ class Sheets(Mapping[str, pd.DataFrame]):
             (
                 in_chapter(number, chapter),
                 f"{figure.name}.png",
-                words(self.caption_key(figure.name, words), is_public=self.is_public, **self.parameters),
+                words(f"caption.{figure.name}", is_public=self.is_public, **self.parameters),
                 figure.sheet,
                 ", ".join(f"({formula.number})" for formula in self.formulas(figure.sheet)),
             )

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from plsreport.site.entry import Entry, comparable
 from plsreport.site.pages import Pages
-from plsreport.wording.contract import without_statement
 from plsreport.topics.catalogue import CATALOGUE
+from plsreport.wording.contract import without_statement
 from plsreport.wording.templating import template_file
 
 ASSETS = (
