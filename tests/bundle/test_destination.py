@@ -180,7 +180,7 @@ def test_a_move_that_fails_is_undone(out, monkeypatch):
 
 
 def test_a_failed_write_leaves_no_new_parent_folders(table, tmp_path, monkeypatch):
-    monkeypatch.setattr(write, "_write_script", lambda *_: 1 / 0)
+    monkeypatch.setattr(write, "write_script", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         plsreport.analyze(table, y="y1").save(tmp_path / "a" / "b" / "out")
     assert tree(tmp_path) == {}

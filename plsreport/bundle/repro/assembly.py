@@ -18,7 +18,7 @@ from plsreport.wording.words import Words
 
 OUTPUT_PROGRAM = "repro_inputs/write_output.py"
 SCRIPT_LIBRARIES = ("matplotlib", "numpy", "openpyxl", "pandas")
-NIPALS_REFITS_UP_TO = 1_000_000  # cells; beyond them, a hundred refits by NIPALS take minutes
+NIPALS_REFITS_UP_TO = 200_000  # cells; beyond them, a hundred refits by NIPALS are too slow
 RECOMPUTED = (
     "X_Scores Y_Scores X_Weights X_Loadings Y_Loadings Explained_Variance Convergence Scaling Coefficients VIP "
     "Evaluation Predictions Cross_Validation Component_Selection Nested_CV"
