@@ -96,7 +96,8 @@ def inspect(data: Any, **options: Any) -> Inspection:
 
 
 def _preview(table: Table) -> pd.DataFrame:
-    rows, shown = np.arange(min(len(table), PREVIEW_ROWS)), range(min(len(table.names), PREVIEW_COLUMNS))
+    rows = np.arange(min(len(table), PREVIEW_ROWS))
+    shown = range(min(len(table.names), PREVIEW_COLUMNS))
     return pd.DataFrame([table.cells.texts(rows, j) for j in shown], index=list(map(table.label, shown))).T
 
 

@@ -57,7 +57,8 @@ def stored_transforms(sheets: Sheets) -> Transforms:
     """What takes rows of `input_variables` to the model's own."""
     names, columns = [], sheets["Scaling"][sheets["Scaling"]["role"] == "x"]
     if "Pretreatment" in sheets:
-        names, columns = sheets.parameters["preprocess"].split(", "), sheets["Spectral_Axis"]
+        names = sheets.parameters["preprocess"].split(", ")
+        columns = sheets["Spectral_Axis"]
     saved = {name: cells.to_numpy() for name, cells in columns.items()}
     steps = steps_named(sheets.parameters["missing"], names, saved.get("position"), saved.get("segment"))
     is_modelled = columns["variable"].isin(sheets["X_Weights"]["variable"]).to_numpy()
@@ -69,7 +70,8 @@ def predict_rows(
     sheets: Sheets, samples: np.ndarray, x: Array, texts: dict[str, np.ndarray], words: Words
 ) -> pd.DataFrame:
     """One row for each response and sample. A sample that cannot be predicted stays, empty, with the reason."""
-    model, responses = stored_model(sheets), sheets["Y_Loadings"]["response"].to_numpy(object)
+    model = stored_model(sheets)
+    responses = sheets["Y_Loadings"]["response"].to_numpy(object)
     variables, gaps = input_variables(sheets), np.isnan(x)
     # With no predictor at all, filling the gaps would pass the training mean off as a prediction.
     refused = gaps.any(axis=1) if sheets.parameters["missing"] == "drop" else gaps.all(axis=1)

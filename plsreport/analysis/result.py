@@ -45,7 +45,8 @@ class Analysis:
         """One figure, by its file name without the extension, such as "01_score_plot"."""
         from plsreport.figures import draw  # matplotlib is slow to import
 
-        names, name = sorted(figure.name for figure in self.sheets.figures), name.removesuffix(".png")
+        names = sorted(figure.name for figure in self.sheets.figures)
+        name = name.removesuffix(".png")
         with errors_in(self.record.spec.lang), self._blame():
             if name not in names:
                 raise InputError("unknown_figure", name=name, names=names)

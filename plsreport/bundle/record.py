@@ -39,7 +39,8 @@ def fresh_record(sheets: Sheets, spec: Spec, dataset: Dataset, design: Design) -
     paths: dict[str, Path] = {}
     for path in filter(None, [dataset.path, *dataset.companions]):
         paths[f"{len(paths) + 1}_{path.name}" if path.name in paths else path.name] = path.absolute()
-    hashes, name = {name: sha256_of(path) for name, path in paths.items()}, dataset.path.name if dataset.path else None
+    hashes = {name: sha256_of(path) for name, path in paths.items()}
+    name = dataset.path.name if dataset.path else None
     provenance = Provenance(versions, name, hashes.pop(name) if name else None, hashes)
     opener = partial(_open_bytes, paths) if paths else None
     return Record(sheets, spec, provenance, partial(_in_memory, dataset, design), opener)

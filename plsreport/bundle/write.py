@@ -55,7 +55,9 @@ def _workbook_name(words: Words) -> str:
 
 def _write_files(record: Record, words: Words, names: FileNames, time: datetime, folder: Path) -> None:
     advance = stage("writing")
-    spec, sheets, (dataset, _) = record.spec, record.sheets.worded(words, record.spec.chapter), record.inputs()
+    spec = record.spec
+    sheets = record.sheets.worded(words, record.spec.chapter)
+    dataset, _ = record.inputs()
     with (
         drawing(Order.of(sheets, words, folder, spec), lambda done: advance(0.3 + 0.6 * done)) as finish_drawing,
         ThreadPoolExecutor(1) as background,  # pyarrow writes the inputs without holding the interpreter
@@ -82,7 +84,8 @@ def _write_inputs(record: Record, names: FileNames, folder: Path) -> str:
     dataset, design = record.inputs()
     (folder / names.data).parent.mkdir(exist_ok=True)
     with (folder / names.data).open("wb") as file:
-        columns, first = dataset.columns(), dataset.roles.id or dataset.roles.responses[0]
+        columns = dataset.columns()
+        first = dataset.roles.id or dataset.roles.responses[0]
         # `run --config` would take a first column such as "Plot ID" for the id, though it only held the groups.
         write_columns({first: columns[first]} | columns, file)
     lists = (f'"{name}": {json.dumps(rows)}' for name, rows in design.row_lists().items())

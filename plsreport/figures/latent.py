@@ -74,7 +74,8 @@ def loading_figure(sheets: Tables, labels: Labels) -> Figure:
         return loading_lines_figure(sheets, labels)
     if has_one_component(sheets):
         return lone_loading_figure(sheets, labels)
-    names, points = sheets["X_Loadings"]["variable"].to_numpy(), sheets["X_Loadings"][["p1", "p2"]].to_numpy(float)
+    names = sheets["X_Loadings"]["variable"].to_numpy()
+    points = sheets["X_Loadings"][["p1", "p2"]].to_numpy(float)
     figure, (panel,) = new_figure()
     dots = plot_set(panel, points[:, 0], points[:, 1], "train", marker_size(len(points)))
     named = outermost(points, MOST_NAMED_LOADINGS)
@@ -88,7 +89,8 @@ def loading_figure(sheets: Tables, labels: Labels) -> Figure:
 
 
 def lone_loading_figure(sheets: Tables, labels: Labels) -> Figure:
-    names, values = sheets["X_Loadings"]["variable"].to_numpy(), sheets["X_Loadings"]["p1"].to_numpy(float)
+    names = sheets["X_Loadings"]["variable"].to_numpy()
+    values = sheets["X_Loadings"]["p1"].to_numpy(float)
     figure, (panel,) = new_figure()
     if len(values) > MOST_BARS:
         plot_profile(panel, names, values, labels)

@@ -46,7 +46,8 @@ def plot_histogram(panel: Axes, residuals: np.ndarray) -> None:
     deviation = residuals.std(ddof=1)
     if deviation > 0:  # an exact fit has no curve
         reach = max(3 * deviation, np.abs(residuals).max())
-        grid, normal = np.linspace(-reach, reach, 201), NormalDist(residuals.mean(), deviation)
+        grid = np.linspace(-reach, reach, 201)
+        normal = NormalDist(residuals.mean(), deviation)
         area = len(residuals) * (edges[1] - edges[0])
         panel.plot(grid, [area * normal.pdf(value) for value in grid], **REFERENCE_LINE)
     panel.locator_params(axis="y", integer=True)

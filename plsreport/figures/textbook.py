@@ -19,7 +19,8 @@ def inner_relation_figure(sheets: Tables, labels: Labels) -> Figure:
     t, u = first_score_pairs(sheets).T
     slope, r = sheets["Inner_Relation"][["slope", "r"]].iloc[0]
     plot_set(panel, t, u, "train", marker_size(len(t)))
-    ends, label = np.array([t.min(), t.max()]), labels["inner_line"].format(r=true_minus(f"{r:.3f}"))
+    ends = np.array([t.min(), t.max()])
+    label = labels["inner_line"].format(r=true_minus(f"{r:.3f}"))
     legend = panel.plot(ends, slope * ends, gid="line", label=label, **REFERENCE_LINE)
     draw_component_axes(panel, sheets, labels, "t", against_u1=True)
     arrange(figure, MAP_WIDTH, [3.0], legend=legend)

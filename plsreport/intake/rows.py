@@ -37,6 +37,7 @@ def usable_rows(dataset: Dataset, spec: Spec) -> tuple[np.ndarray, np.ndarray]:
 def _refuse_heavy_loss(dataset: Dataset, has_response: np.ndarray, usable: np.ndarray, gaps: np.ndarray) -> None:
     lost = has_response & ~usable
     if lost.sum() > MOST_LOST_UNASKED * has_response.sum():
-        counts, names = gaps[lost].sum(axis=0), [*dataset.roles.responses, *dataset.variables]
+        counts = gaps[lost].sum(axis=0)
+        names = [*dataset.roles.responses, *dataset.variables]
         worst = [(names[j], int(counts[j])) for j in np.argsort(-counts, kind="stable")[:5] if counts[j]]
         raise InputError("heavy_loss", option="missing", lost=lost.sum(), rows=has_response.sum(), columns=worst)

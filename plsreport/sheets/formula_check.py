@@ -141,7 +141,8 @@ def _metric_checks(book: _Book) -> Iterator[_Check]:
 def _metric(book: _Book, metric: str, response: Any, name: str) -> _Recipe:
     if name == "cv" and float(book.parameters.get("repeats", 1)) > 1:
         raise _OutOfReachError("repeated")
-    (label, source), rows = _PREDICTED[name], book.rows("Predictions", "response", response)
+    (label, source) = _PREDICTED[name]
+    rows = book.rows("Predictions", "response", response)
     sets, observed, predicted = (
         book.down("Predictions", each, rows[0], rows[-1]) for each in ("set", "observed", source)
     )

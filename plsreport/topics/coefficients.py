@@ -73,7 +73,9 @@ FIGURES = (
 
 
 def fill(study: Study) -> tuple[Frames, Parameters]:
-    terms, vip, n_clear = coefficient_sheet(study), vip_sheet(study), None
+    terms = coefficient_sheet(study)
+    vip = vip_sheet(study)
+    n_clear = None
     ranked = pd.Index(study.variables).get_indexer(vip["variable"])
     if interval := study.coefficient_interval:
         terms = terms.assign(**{name: by_response(values) for name, values in vars(interval).items()})

@@ -10,7 +10,8 @@ def migrated(sheets: Frames, format_version: int) -> Frames:
 
 def _with_flagged_rows_counted(sheets: Frames) -> Frames:
     """In format 1, n_flagged_others counted every test and new row, flagged or not."""
-    parameters, others = sheets["Parameters"], sheets["Outliers"].query("set != 'train'")
+    parameters = sheets["Parameters"]
+    others = sheets["Outliers"].query("set != 'train'")
     is_miscounted = (parameters["parameter"] == "n_flagged_others") & (parameters["value"] == len(others))
     if not is_miscounted.any() or others["flag"].notna().all():
         return sheets

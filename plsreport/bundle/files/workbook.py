@@ -58,10 +58,14 @@ def write_frames(
     kinds: Mapping[str, SheetKind],
 ) -> None:
     """A worksheet for each frame. Its note, if it has one, stands beside the header."""
-    workbook, skeleton, bodies, extents = Workbook(write_only=True), io.BytesIO(), {}, {}
+    workbook = Workbook(write_only=True)
+    skeleton = io.BytesIO()
+    bodies = {}
+    extents = {}
     for number, (name, frame) in enumerate(frames.items(), start=1):
         with closing(workbook.create_sheet(name)) as sheet:
-            part, last = f"xl/worksheets/sheet{number}.xml", frame.shape[1] + (1 if name in notes else -1)
+            part = f"xl/worksheets/sheet{number}.xml"
+            last = frame.shape[1] + (1 if name in notes else -1)
             bodies[part] = _add_sheet(sheet, frame, kinds[name], notes.get(name))
             # Without its extent, readers go through a sheet twice.
             extents[part] = f'<dimension ref="A1:{cell_address(len(frame) - 1, last)}"/>'.encode()
@@ -91,7 +95,9 @@ def _add_sheet(sheet: Any, frame: pd.DataFrame, kind: SheetKind, note: str | Non
 
 
 def _header(sheet: Any, frame: pd.DataFrame) -> Iterator[Any]:
-    font, fill, rule = Font(**_TYPEFACE, bold=True), PatternFill("solid", fgColor="E8EDF3"), Border(bottom=Side("thin"))
+    font = Font(**_TYPEFACE, bold=True)
+    fill = PatternFill("solid", fgColor="E8EDF3")
+    rule = Border(bottom=Side("thin"))
     for name, cells in frame.items():
         cell = _text_cell(sheet, name)
         cell.font, cell.fill, cell.border = font, fill, rule

@@ -88,7 +88,9 @@ class Forms:
     def by_downdating(self, subsets: LeftOut, count: int) -> ColumnFits:
         """Many small folds: one product with the X'X of all rows, less the share of the rows left out."""
         (x, y), (xx, yx) = self._centred, self._xx_and_yx
-        x_out, y_out, n = x.held_out(subsets), y.held_out(subsets), subsets.sizes
+        x_out = x.held_out(subsets)
+        y_out = y.held_out(subsets)
+        n = subsets.sizes
         x_scaling, x_shift, y_scaling, y_shift, is_safe = self._scalings(subsets)
         # Moving to the subset's own mean takes off one more row.
         x_out = np.concatenate([x_out, (x_shift * np.sqrt(n)[:, None])[:, None]], axis=1)
@@ -105,7 +107,8 @@ class Forms:
         """Tall data, where X'X would be formed too often: two products with X for each component."""
         x, times, n = self._centred[0].values, subsets.times, subsets.sizes
         x_scaling, x_shift, y_scaling, y_shift, is_safe = self._scalings(subsets)
-        runs, y = slices(len(x), max(CACHED_CELLS // max(x.shape[1], len(times)), 256)), self._centred[1].values
+        runs = slices(len(x), max(CACHED_CELLS // max(x.shape[1], len(times)), 256))
+        y = self._centred[1].values
         yx = np.zeros((len(times), y.shape[1], x.shape[1]))
         for some in runs:
             weighted = (y[some].T - y_shift[..., None]) * times[:, None, some]

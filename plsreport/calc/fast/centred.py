@@ -17,7 +17,8 @@ class Centred:
     """Constant columns are set to 0."""
 
     def __init__(self, values: Array, scale: str) -> None:
-        (self.values, self.whole), self.power = centred_scaling(values, scale), SCALE_POWER[scale]
+        (self.values, self.whole) = centred_scaling(values, scale)
+        self.power = SCALE_POWER[scale]
         self.is_constant = self.whole.deviation == 0
         self.values[:, self.is_constant] = 0
         self.least_variance = COLLAPSED_BELOW * self.whole.deviation**2 + (2 * CONSTANT_BELOW * self.whole.mean) ** 2
@@ -54,7 +55,8 @@ class Centred:
         return self._sums[0] - rows.sum(axis=1), self._sums[1] - np.einsum("bij,bij->bj", rows, rows)
 
     def _weighted_sums(self, times: Array) -> tuple[Array, Array]:
-        first, second = times @ self.values, np.zeros((len(times), self.values.shape[1]))
+        first = times @ self.values
+        second = np.zeros((len(times), self.values.shape[1]))
         for rows in slices(len(self.values), 512):  # squared a tile at a time, which then stays in the cache
             for columns in slices(self.values.shape[1], CACHED_CELLS // (rows.stop - rows.start)):
                 second[:, columns] += times[:, rows] @ self.values[rows, columns] ** 2

@@ -47,7 +47,8 @@ def _from_rows(x: Array, y: Array, scale: str, count: int) -> tuple[Scaling, Sca
     moved = x - origin
     shift = np.ones(n) @ moved / n
     squares = np.maximum(column_squares(moved) - n * shift**2, 0)
-    x_scaling, y_scaling = scaling_from(origin + shift, np.sqrt(squares / (n - 1)), scale), learn_scaling(y, scale)
+    x_scaling = scaling_from(origin + shift, np.sqrt(squares / (n - 1)), scale)
+    y_scaling = learn_scaling(y, scale)
     factor, y = x_scaling.factor, y_scaling.apply(y)
 
     def times_xx(r: Array) -> Array:

@@ -109,7 +109,8 @@ def by_rows(x: Array, factors: Array, times: Array, y: Array, count: int, keep_d
     batch, q, n = y.shape
     directions = np.empty((count if keep_directions else 1, batch, x.shape[1]))
     scores, weighted = np.empty((2, batch, count + 1, n))
-    overlaps, y_loadings = np.zeros((batch, count, count + 1)), np.empty((batch, count, q))
+    overlaps = np.zeros((batch, count, count + 1))
+    y_loadings = np.empty((batch, count, q))
     weight_squares = np.empty((batch, count))
     squared_factors, times = factors**2, times[:, None]
     left = np.multiply(y, times, order="C")
@@ -117,7 +118,8 @@ def by_rows(x: Array, factors: Array, times: Array, y: Array, count: int, keep_d
     scores[:, :1] = times.sum(axis=-1, keepdims=True) ** -0.5
     weighted[:, :1] = scores[:, :1] * times
     for h in range(count):
-        direction, new = directions[h % len(directions)], (slice(None), slice(h + 1, h + 2))
+        direction = directions[h % len(directions)]
+        new = (slice(None), slice(h + 1, h + 2))
         if q == 1:
             u = left
             np.matmul(u[:, 0], x, out=direction)

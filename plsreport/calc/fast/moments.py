@@ -20,7 +20,9 @@ class Moments:
 
     @classmethod
     def of(cls, x: Array, y: Array, rows: Rows | None = None) -> Moments:
-        n, p, d = len(x if rows is None else rows), x.shape[1], x.shape[1] + y.shape[1]
+        n = len(x if rows is None else rows)
+        p = x.shape[1]
+        d = x.shape[1] + y.shape[1]
         first = slice(8) if rows is None else rows[:8]
         origin = np.concatenate([rough_centre(x[first]), rough_centre(y[first])])
         total, scatter = np.zeros(d), np.zeros((d, d))

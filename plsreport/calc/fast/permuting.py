@@ -52,7 +52,9 @@ class Permuting:
         test = scaling.apply(transforms.apply(self.data.x[test_rows]))
         del trained
         values, train, test = diagonalise(train, test, len(train) * scaling.rounding, self.count)
-        n, q, axes = len(train), self.data.y.shape[1], len(values)
+        n = len(train)
+        q = self.data.y.shape[1]
+        axes = len(values)
         spectrum: FewTestRows | ManyTestRows = FewTestRows(values, n, self.count, test)
         if len(test) > axes or len(test) * axes * self.count > 2 * BLOCK_CELLS:
             spectrum = ManyTestRows(values, n, self.count, test.sum(axis=0), test.T @ test)
@@ -76,8 +78,10 @@ class Permuting:
         origin = np.median(self.data.y, axis=0)  # an outlier drags the mean too far from the other rows
 
         def errors_of(permutations: Permutations, before: int) -> Errors:
-            batch, permuted = len(permutations), permutations.prepared(self.data.y - origin)
-            sums, cells = np.empty((len(parts), batch, q, p + 2)), batch * self.data.y.size
+            batch = len(permutations)
+            permuted = permutations.prepared(self.data.y - origin)
+            sums = np.empty((len(parts), batch, q, p + 2))
+            cells = batch * self.data.y.size
 
             def add_up(k: int) -> None:
                 sums[k] = permuted_sums(self.data.x, parts.folds[k], means[k, :p], permuted, batch * q).reshape(

@@ -40,7 +40,9 @@ def selection_order(points: Array, sizes: Rows, enough: int) -> Rows:
         i, j = np.unravel_index(found.argmax(), found.shape)
         best = min(best, (-found[i, j], sorted({int(some[i]), int(others[j])})))
 
-    order, fresh, nearest = [], best[1], np.full(len(points), np.inf)
+    order = []
+    fresh = best[1]
+    nearest = np.full(len(points), np.inf)
     while True:
         order += fresh
         if sizes[order].sum() >= enough:
@@ -49,8 +51,11 @@ def selection_order(points: Array, sizes: Rows, enough: int) -> Rows:
         nearest[fresh] = -1
         # Distances only fall, so the leaders can be chosen among themselves while they stay ahead of the rest.
         ranked = np.argsort(-nearest, kind="stable")
-        leaders, bar = np.sort(ranked[:_BATCH]), max(nearest[ranked[_BATCH : _BATCH + 1]], default=-1)
-        own, between, fresh = nearest[leaders], distances(leaders, leaders), []
+        leaders = np.sort(ranked[:_BATCH])
+        bar = max(nearest[ranked[_BATCH : _BATCH + 1]], default=-1)
+        own = nearest[leaders]
+        between = distances(leaders, leaders)
+        fresh = []
         while not fresh or own.max() > bar:
             fresh.append(int(leaders[winner := own.argmax()]))
             own = np.minimum(own, between[winner])

@@ -78,7 +78,9 @@ class Resampler:
 
     def bootstrap(self, learner: Learner, resamples: int, seed: int, progress: Progress = silent) -> Bootstrap:
         """The coefficients and VIP of refits to rows, or whole groups, that are drawn with replacement."""
-        n, coef, vip = len(self.data.y), [], []
+        n = len(self.data.y)
+        coef = []
+        vip = []
         for times in draw_resamples(Units.of(n, self.data.groups), [1] * resamples, seed):
             model = _model_of(learner.learn(self.data.take(np.repeat(np.arange(n), times[0].astype(np.intp)))))
             coef.append(model.coef)

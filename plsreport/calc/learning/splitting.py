@@ -78,12 +78,14 @@ class Splitter:
     seed: int = 0
 
     def split(self, rows: Rows) -> list[Rows]:
-        units, random = number_units(self.units[rows]), random_stream(self.seed, "folds")
+        units = number_units(self.units[rows])
+        random = random_stream(self.seed, "folds")
         return [fold for _ in range(self.repeats) for fold in self._partition(units, random)]
 
     def outer_folds(self, folds: list[Rows]) -> list[Rows]:
         """The outer folds of nested cross-validation, from the `folds` that this drew for all the training rows."""
-        own, random = folds[: len(folds) // self.repeats], random_stream(self.seed, "nested")
+        own = folds[: len(folds) // self.repeats]
+        random = random_stream(self.seed, "nested")
         if len(own) < 3:  # an inner cross-validation needs two folds besides the outer one
             return replace(self, count=OUTER_FOLDS)._partition(self.units, random)
         if len(own) <= OUTER_FOLDS:

@@ -9,7 +9,9 @@ _BLOCK_CELLS = 200_000
 
 def correlations(x: Array, y: Array) -> Array:
     """Pearson's r as a (p, q) matrix, over the rows where a pair is complete; 0 where either does not vary."""
-    x_ends, y_ends, step = _ends(x), _ends(y), _BLOCK_CELLS // x.shape[1] + 1
+    x_ends = _ends(x)
+    y_ends = _ends(y)
+    step = _BLOCK_CELLS // x.shape[1] + 1
     sums = np.zeros((6, x.shape[1], y.shape[1]))
     for rows in (slice(start, start + step) for start in range(0, len(x), step)):
         (a, has_a), (b, has_b) = _centred(x[rows], *x_ends), _centred(y[rows], *y_ends)

@@ -16,7 +16,8 @@ _CELLS_AT_ONCE = 500_000
 def distances(model: Model, x: Array) -> tuple[Array, Array]:
     """T² and Q of each row."""
     t2, q = np.empty((2, len(x)))
-    variances, step = model.components.score_squares / (model.n - 1), max(_CELLS_AT_ONCE // x.shape[1], 1)
+    variances = model.components.score_squares / (model.n - 1)
+    step = max(_CELLS_AT_ONCE // x.shape[1], 1)
     for rows in (slice(start, start + step) for start in range(0, len(x), step)):
         residuals = model.x_scaling.apply(x[rows])
         scores = residuals @ model.rotation

@@ -118,8 +118,11 @@ def _first_surely_fails(x: Array, y: Array, in_deviations: Array, lengths: Array
 
 def _predicted_without_own_unit(x: Array, y: Array, units: Rows) -> Array:
     """One component fitted to the other units' rows, which are not centred again."""
-    covariance, scatter, predicted = x.T @ y, x.T @ x, np.empty_like(y)
-    order, starts = np.argsort(units, kind="stable"), np.r_[0, np.bincount(units).cumsum()]
+    covariance = x.T @ y
+    scatter = x.T @ x
+    predicted = np.empty_like(y)
+    order = np.argsort(units, kind="stable")
+    starts = np.r_[0, np.bincount(units).cumsum()]
     for some in slices(len(starts) - 1, BLOCK_CELLS // (covariance.size * np.diff(starts).max())):
         rows, firsts = order[starts[some.start] : starts[some.stop]], starts[some] - starts[some.start]
         own = units[rows] - some.start

@@ -23,7 +23,8 @@ def table_of_frame(frame: pd.DataFrame, origin: Origin, decimal: str | None) -> 
     if not (has_own_ids or frame.index.equals(pd.RangeIndex(len(frame)))):
         # An index labels the samples, as a first column with a blank header does.
         labels = pd.Series(frame.index.to_flat_index())
-        names, frame = ["", *names], pd.concat([labels, frame.reset_index(drop=True)], axis=1)
+        names = ["", *names]
+        frame = pd.concat([labels, frame.reset_index(drop=True)], axis=1)
     is_stored = np.array([dtype.kind in "iufb" for dtype in frame.dtypes])
     if is_stored.all():
         numbers = frame.to_numpy(float, na_value=np.nan)

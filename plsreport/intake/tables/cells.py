@@ -79,7 +79,8 @@ def grid_of_rows(rows: Iterable[tuple[int, Sequence[Any]]], name: str) -> Grid:
     check_cells(len(sizes) * max(lengths, default=0), name)
     present = np.arange(max(lengths, default=0)) < sizes[:, None]
     starts = np.cumsum(sizes) - sizes
-    numbers, kinds = np.full(present.shape, np.nan), np.zeros(present.shape, dtype=np.uint8)
+    numbers = np.full(present.shape, np.nan)
+    kinds = np.zeros(present.shape, dtype=np.uint8)
     numbers[present], kinds[present] = np.concatenate(number_chunks), np.concatenate(kind_chunks)
 
     def fetch(rows: np.ndarray, columns: np.ndarray) -> Iterator[str]:

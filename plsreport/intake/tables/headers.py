@@ -150,7 +150,8 @@ def _merged(upper: list[str], lower: list[str], prefer_lower: bool, wanted: Cont
     counts = Counter(lower)
 
     def name(top: str, bottom: str, group: str) -> str:
-        is_unit, is_alone = bool(_UNIT.fullmatch(bottom)), bool(top) and spans[group] == 1
+        is_unit = bool(_UNIT.fullmatch(bottom))
+        is_alone = bool(top) and spans[group] == 1
         is_asked = fold(top) in wanted and fold(bottom) not in wanted
         if not bottom or (is_alone and (is_unit or is_asked or not prefer_lower)) or not (group or prefer_lower):
             return top

@@ -44,7 +44,8 @@ def set_tables(document: Document, grids: list[Grid | None]) -> None:
                 for element in cell.p_lst:
                     element.style = text_style if grid else equation_style
                     look = Paragraph(element, document).paragraph_format
-                    look.alignment, look.keep_with_next = WD_ALIGN_PARAGRAPH.from_xml(alignment), keeps_next
+                    look.alignment = WD_ALIGN_PARAGRAPH.from_xml(alignment)
+                    look.keep_with_next = keeps_next
 
 
 def _text_width(document: Document) -> int:

@@ -53,7 +53,9 @@ def _label_as_predictor(dataset: Dataset) -> Finding:
 def _test_responses(dataset: Dataset, design: Design, train: Array) -> Finding:
     """In a sound split a row or two lies just outside. It takes many, or one far out, to warn."""
     beyond = _beyond_range(dataset.y[design.test], train)
-    (n, q), m, counts = train.shape, len(design.test), np.count_nonzero(beyond, axis=0)
+    (n, q) = train.shape
+    m = len(design.test)
+    counts = np.count_nonzero(beyond, axis=0)
     # Under a random split the share outside is Beta(2, n - 1), and the count is binomial given the share.
     shares = special.betaincinv(2, n - 1, (np.arange(2000) + 0.5) / 2000)
     chances = np.array([special.bdtrc(count - 1, m, shares).mean() for count in counts])
@@ -72,7 +74,8 @@ def _test_predictors(dataset: Dataset, design: Design, train: Array) -> Finding:
         return Finding("test_predictor_range", "ok")
     # Among many predictors, or skewed ones, one will be far out by chance.
     is_grave = is_far.mean(axis=1).max() >= 0.25 or (is_far.mean(axis=0).max() >= 0.25 and len(rows) > 1)
-    variable, samples = dataset.variables[worst(is_far.sum(axis=0))], listed(dataset.samples[rows])
+    variable = dataset.variables[worst(is_far.sum(axis=0))]
+    samples = listed(dataset.samples[rows])
     return Finding("test_predictor_range", status(is_grave, True), variable, count=len(rows), samples=samples)
 
 

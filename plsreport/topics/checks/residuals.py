@@ -56,5 +56,6 @@ def _influence(study: Study, residuals: Array, t2: Array) -> Finding:
     is_grave = is_unlikely & ((cook > 0.1) | (t2 > len(t2) / 2))
     rows = np.flatnonzero(is_grave if is_grave.any() else is_unlikely | (cook > 1))
     rows = rows[np.argsort(-cook[rows].round(8), kind="stable")]
-    samples, grade = listed(study.samples[study.design.train[rows]]), status(is_grave.any(), len(rows))
+    samples = listed(study.samples[study.design.train[rows]])
+    grade = status(is_grave.any(), len(rows))
     return Finding("influential_rows", grade, count=len(rows), value=cook.max(), samples=samples)

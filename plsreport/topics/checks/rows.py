@@ -23,7 +23,8 @@ _REPLICATE = re.compile(
 
 
 def row_checks(dataset: Dataset, design: Design) -> Iterator[Finding]:
-    units, used = identical_rows(dataset.x, dataset.y), np.union1d(design.train, design.test)
+    units = identical_rows(dataset.x, dataset.y)
+    used = np.union1d(design.train, design.test)
     is_repeat = pd.Series(units[used]).duplicated().to_numpy()
     yield from _duplicates(dataset, design, units, used, is_repeat)
     if dataset.roles.group is None:
