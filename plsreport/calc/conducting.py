@@ -62,10 +62,27 @@ def conduct(dataset: Dataset, design: Design, spec: Spec) -> Study:
     is_small = prepared.for_final_model.x.size <= NIPALS_UP_TO
     by_nipals = spec.algorithm == "nipals" or (spec.algorithm == "auto" and is_small)
     model = final.learn(prepared.for_final_model) if by_nipals else model.first(count)
-    variables = np.array(dataset.variables, dtype=object)[prepared.varying].tolist()
-    fitted = task, dataset.samples, variables, dataset.roles.responses, prepared, y, design, model, cv, nested
-    intervals = _intervals(engine, Chain(steps, final), model, design, spec)
-    return Study(*fitted, dataset, spec, axis, engine, preferred, permutation, *intervals)
+    coefficient_interval, vip_interval = _intervals(engine, Chain(steps, final), model, design, spec)
+    return Study(
+        task=task,
+        samples=dataset.samples,
+        variables=np.array(dataset.variables, dtype=object)[prepared.varying].tolist(),
+        responses=dataset.roles.responses,
+        prepared=prepared,
+        y=y,
+        design=design,
+        model=model,
+        cv=cv,
+        nested=nested,
+        dataset=dataset,
+        spec=spec,
+        axis=axis,
+        resampler=engine,
+        preferred_count=preferred,
+        permutation=permutation,
+        coefficient_interval=coefficient_interval,
+        vip_interval=vip_interval,
+    )
 
 
 def steps_of(spec: Spec, axis: Axis | None) -> tuple[Step, ...]:

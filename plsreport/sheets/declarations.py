@@ -42,7 +42,8 @@ class SheetKind:
     sometimes: Mapping[str, Condition] = field(default_factory=dict)
     # Where each row is a quantity of its own, named by the first key: those whose numbers differ from `columns`.
     rows: tuple[Values, ...] = ()
-    grows: bool = False  # later releases add rows, which an earlier bundle may lack
+    # The release that added this sheet, a column or a row, by its name or key. An earlier bundle may lack it.
+    added: Mapping[str, str] = field(default_factory=dict)
     not_recomputed: tuple[str, str] | None = None  # a column and a value: rows that the archived inputs do not give
     per_sample: bool = False  # rows name samples or show their values, so a public site leaves the sheet out
     is_summarised: bool = False  # a public report still needs it, and gets it without the samples' names

@@ -23,7 +23,6 @@ SHEETS = (
             Values("n_important", "own", "vip"),
             Values("headline_r2", "ratio", "r2"),
         ),
-        grows=True,
         is_unrounded=True,
         worded=("parameter", "parameter", "meaning"),
     ),

@@ -173,3 +173,14 @@ def test_bootstrap_intervals_for_a_response_that_is_nearly_always_the_same():
     table = make_table(n=14, p=4).assign(y1=[1.0, 2.0] + [0.0] * 12)
     vip = plsreport.analyze(table, y="y1", bootstrap=200)["VIP"]
     assert (vip["lower"] < vip["upper"]).all()
+
+
+def test_a_permutation_that_leaves_the_response_constant_counts_as_no_better_than_the_mean(tmp_path):
+    table = pd.DataFrame(
+        {"a": [1, 2, 3, 4, 5, 7], "b": [2, 1, 5, 3, 3, 9], "y": [0, 0, 0, 0, 0, 3], "g": list("AAABCC")}
+    )
+    a = plsreport.analyze(table, y="y", x="a,b", group="g", permutations=99)
+    null, test = a["Permutation_Null"]["q2"], a["Permutation_Test"].iloc[0]
+    assert null.notna().all() and (null == 0).any()
+    assert test["p_value"] == ((null >= test["q2"] - 1e-9).sum() + 1) / 100
+    assert plsreport.verify(a.save(tmp_path / "out", format="md", dpi=50))

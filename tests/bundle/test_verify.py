@@ -10,12 +10,13 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from support import FAST, HOSTILE, cli, make_table, only, python, rehash
+from support import FAST, HOSTILE, ROOT, cli, make_table, only, python, rehash
 
 import plsreport
 from plsreport import limits
 from plsreport.bundle.files.checksums import files_under
 from plsreport.sheets import grid
+from plsreport.topics.catalogue import CATALOGUE
 
 C_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0"}
 
@@ -360,22 +361,39 @@ def edit_workbook(folder, change):
     book.save(only(folder, "*.xlsx"))
 
 
-@pytest.mark.parametrize(("sheet", "may_lack_it"), [("Checks", True), ("Parameters", True), ("Y_Scores", False)])
-def test_only_an_earlier_release_may_lack_a_row_and_only_where_rows_are_added(copy, sheet, may_lack_it):
+@pytest.mark.parametrize("sheet", ["Checks", "Parameters", "Y_Scores"])
+def test_a_bundle_may_lack_only_the_rows_that_a_later_release_added(copy, sheet, monkeypatch):
     key = plsreport.load(copy)[sheet].iloc[-1, 0]
     edit_workbook(copy, lambda book: book[sheet].delete_rows(book[sheet].max_row))
-    rehash(copy)
+    edit_json(copy / "manifest.json", lambda manifest: manifest["versions"].update(plsreport="0.2.1"))
+    monkeypatch.setitem(CATALOGUE.sheets[sheet].added, key, "0.2.1")
     (finding,) = plsreport.verify(copy).layers[2].findings
-    assert sheet in finding.place and str(key) in finding.place + finding.problem
-    edit_json(copy / "manifest.json", lambda manifest: manifest["versions"].update(plsreport="0.2.0"))
+    assert sheet in finding.place and str(key) in finding.problem
+    monkeypatch.setitem(CATALOGUE.sheets[sheet].added, key, "0.2.2")
     layer = plsreport.verify(copy).layers[2]
-    assert layer.passed == may_lack_it == any(f"{sheet}.{key}" in note for note in layer.notes)
+    assert layer.passed and any(f"{sheet}.{key}" in note for note in layer.notes)
+
+
+def test_warnings_cannot_be_deleted_from_an_earlier_bundle(tmp_path):
+    with zipfile.ZipFile(ROOT / "tests" / "bundles" / "format_2_groups.zip") as zipped:
+        zipped.extractall(tmp_path)
+    edit_workbook(folder := only(tmp_path, "pls_*"), lambda book: book["Checks"].delete_rows(2))
+    with pytest.raises(plsreport.InputError, match="Checks"):
+        plsreport.load(folder)
+
+
+def test_a_long_sheet_with_rows_about_reading(tmp_path, monkeypatch):
+    monkeypatch.setattr(grid, "MOST_CELLS_IN_SHEET", 500)
+    monkeypatch.setattr(grid, "ROWS_KEPT", 100)
+    table = make_table(n=150).assign(remark="unused")
+    table.loc[20:, "y1"] = np.nan
+    folder = plsreport.analyze(table, y="y1", permutations=0).save(tmp_path / "out", format="md", **FAST)
+    assert (folder / "tables" / "Preprocess_Info.csv").exists()
+    assert plsreport.verify(folder)
 
 
 def test_rows_are_compared_by_key(copy):
     def change(book):
-        book["Checks"].move_range("A2:I2", rows=book["Checks"].max_row - 1)
-        book["Checks"].delete_rows(2)
         book["X_Weights"].move_range("A2:Z2", rows=book["X_Weights"].max_row - 1)
         book["X_Weights"].delete_rows(2)
         book["VIP"].append([7, "x7", 2.5])

@@ -1,7 +1,6 @@
 """`verify`: does every number in this bundle follow from its data?"""
 
 import os
-import re
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -14,7 +13,7 @@ from plsreport.bundle.verify.reports import check_reports
 from plsreport.bundle.verify.saved_bundle import SavedBundle
 from plsreport.bundle.verify.script import check_script
 from plsreport.errors import InputError, errors_in
-from plsreport.version import __version__
+from plsreport.version import __version__, release_numbers
 from plsreport.wording.plain_text import printable
 from plsreport.wording.words import FALLBACK
 
@@ -46,7 +45,7 @@ def examine(saved: SavedBundle, run_script: bool = False) -> Verification:
     layers = [run_layer(saved, name) for name in CHECKS if name != "script" or run_script]
     failed = [layer for layer in layers if not layer.passed]
     theirs = saved.archive.manifest.provenance.versions.get("plsreport", "")
-    if failed and _release(theirs) > _release(__version__):
+    if failed and release_numbers(theirs) > release_numbers(__version__):
         failed[-1].notes.append(printable(saved.words("note.newer", theirs=theirs, ours=__version__)))
     text = saved.words("outcome.text", layers=layers, most=MOST_SHOWN, passed=not failed)
     return Verification(layers, text)
@@ -65,7 +64,3 @@ def run_layer(saved: SavedBundle, name: str) -> Layer:
     layer.findings = [Finding(printable(each.place), printable(each.problem)) for each in layer.findings]
     layer.notes = list(map(printable, layer.notes))
     return layer
-
-
-def _release(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d{1,9}", version)[:3]]

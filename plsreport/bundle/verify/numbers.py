@@ -17,8 +17,11 @@ from plsreport.sheets.comparison import ALLOWED_DIFFERENCE, Difference, largest_
 from plsreport.sheets.declarations import SheetKind
 from plsreport.sheets.grid import cell_address
 from plsreport.topics.catalogue import sheets_of
-from plsreport.version import __version__
+from plsreport.version import release_numbers
 from plsreport.wording.progress import stage
+
+# What was added up to this release is not declared, so an earlier bundle may lack any sheet, column or parameter.
+_DECLARED_AFTER = [0, 2, 1]
 
 
 def check_numbers(saved: SavedBundle, layer: Layer) -> None:
@@ -36,9 +39,7 @@ def check_numbers(saved: SavedBundle, layer: Layer) -> None:
         layer.notes.append(saved.words("note.other_sheets", names=others))
     if manifest.format_version == 1 and saved.migrated_sheets.get("Parameters") is not saved.sheets.get("Parameters"):
         layer.notes.append(saved.words("note.miscounted"))
-    if comparison.absent and manifest.provenance.versions.get("plsreport") == __version__:
-        layer.findings += [saved.finding(f"{manifest.files.workbook}: {name}", "removed") for name in comparison.absent]
-    elif comparison.absent:
+    if comparison.absent:
         layer.notes.append(saved.words("note.absent", names=comparison.absent))
     if layer.passed:
         sizes = {"worst": f"{comparison.worst:.0e}", "allowed": f"{ALLOWED_DIFFERENCE:.0e}"}
@@ -51,7 +52,8 @@ class _Comparison:
     def __init__(self, saved: SavedBundle, layer: Layer, fresh: Sheets) -> None:
         self.saved, self.layer, self.fresh = saved, layer, fresh
         self.worst = 0.0
-        self.absent: list[str] = []  # the sheets, columns and rows that the bundle's release may not have computed
+        self.absent: list[str] = []  # the sheets, columns and rows that the bundle's release did not compute
+        self._release = release_numbers(saved.archive.manifest.provenance.versions.get("plsreport", ""))
 
     def of_workbook(self) -> None:
         saved, fresh, stored = self.saved, self.fresh, self.saved.migrated_sheets
@@ -61,43 +63,31 @@ class _Comparison:
             if name not in stored and name in saved.archive.manifest.sheets:
                 self._found(place, "sheet_missing")
             elif name not in stored:
-                self.absent += [name] if name in fresh else []
+                if name in fresh:
+                    self._lacks(kind, name, name)
             elif name in fresh:
                 self.layer.checked += 1
                 self._of_sheet(place, kind, stored[name], fresh[name])
                 if name in saved.long_tables:
                     shown = saved.workbook.get(name, pd.DataFrame())
-                    self._of_sheet(f"{workbook}: {name}", kind, shown, fresh[name].head(max(len(shown), 1)))
+                    self._of_sheet(f"{workbook}: {name}", kind, shown, fresh[name], is_cut_short=len(shown) > 0)
             elif name not in DERIVED:
                 self._found(place, "sheet_unexpected")
 
-    def _of_sheet(self, place: str, kind: SheetKind, archived: pd.DataFrame, fresh: pd.DataFrame) -> None:
+    def _of_sheet(
+        self, place: str, kind: SheetKind, archived: pd.DataFrame, fresh: pd.DataFrame, is_cut_short: bool = False
+    ) -> None:
         keys = kind.keys.split()
         if lacking := [key for key in keys if key not in archived]:
             return self._found(f"{place}.{lacking[0]}", "removed")
         if added := archived.columns.difference([*fresh.columns, *(kind.worded or ())]).tolist():
             self._found(place, "column_unexpected", column=added[0])
-        self.absent += [f"{kind.name}.{column}" for column in fresh if column not in archived]
+        for column in fresh.columns.difference(archived.columns, sort=False):
+            self._lacks(kind, f"{kind.name}.{column}", column)
         if kind.not_recomputed:
             column, value = kind.not_recomputed
             archived, fresh = (sheet[sheet[column] != value] for sheet in (archived, fresh))
-
-        partners = partner_rows(archived, fresh, keys)
-        if (partners < 0).any() and len(archived) == len(fresh):  # a key was edited, which is named like any cell
-            partners = np.arange(len(fresh))
-        unpaired = np.delete(np.arange(len(fresh)), partners[partners >= 0])
-        if (partners < 0).any():
-            row = archived.index[np.argmax(partners < 0)]
-            self._found(f"{place}!{cell_address(row, 0)}", "row_unexpected", key=_key_of(archived.loc[row], keys))
-        elif kind.grows:
-            self.absent += [f"{kind.name}.{_key_of(fresh.iloc[row], keys)}" for row in unpaired]
-        elif len(unpaired):
-            self._found(place, "row_missing", key=_key_of(fresh.iloc[unpaired[0]], keys))
-        elif (np.diff(partners) < 0).any():  # `predict` and the figures pair the sheets' rows by their order
-            row = archived.index[np.argmax(partners != np.arange(len(partners)))]
-            self._found(f"{place}!{cell_address(row, 0)}", "rows_reordered")
-
-        archived, fresh = archived[partners >= 0], fresh.iloc[partners[partners >= 0]]
+        archived, fresh = self._paired(place, kind, archived, fresh.head(len(archived)) if is_cut_short else fresh)
         difference = max(self._differences(kind, archived, fresh), key=lambda each: each.size)
         self.worst = max(self.worst, difference.size)
         if difference.size > ALLOWED_DIFFERENCE and difference.row is not None:
@@ -106,6 +96,40 @@ class _Comparison:
             labels = [key] if (key := _key_of(archived.loc[difference.row], keys)) else []
             self._found(f"{place}!{cell}", "cell_differs", column=difference.column, labels=labels, **values)
         return None
+
+    def _paired(
+        self, place: str, kind: SheetKind, archived: pd.DataFrame, fresh: pd.DataFrame
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The rows that both have, in the same order."""
+        keys = kind.keys.split()
+        partners = partner_rows(archived, fresh, keys)
+        has_partner = partners >= 0
+        if not has_partner.all() and len(archived) == len(fresh):  # a key was edited, which is named like any cell
+            return archived, fresh
+        if not has_partner.all():
+            row = archived.index[has_partner.argmin()]
+            self._found(f"{place}!{cell_address(row, 0)}", "row_unexpected", key=_key_of(archived.loc[row], keys))
+        archived, partners = archived[has_partner], partners[has_partner]
+        if (is_moved := partners != np.sort(partners)).any():  # `predict` and the figures rely on the order
+            self._found(f"{place}!{cell_address(archived.index[is_moved.argmax()], 0)}", "rows_reordered")
+        for position in np.delete(np.arange(len(fresh)), partners):
+            row = fresh.iloc[position]
+            if not self._is_later(kind, row[keys].tolist(), may_be_undeclared=kind.name == "Parameters"):
+                self._found(place, "row_missing", key=_key_of(row, keys))
+                break
+            self.absent.append(f"{kind.name}.{_key_of(row, keys)}")
+        return archived, fresh.iloc[partners]
+
+    def _lacks(self, kind: SheetKind, shown_as: str, name: str) -> None:
+        if self._is_later(kind, [name], may_be_undeclared=True):
+            self.absent.append(shown_as)
+        else:
+            self._found(f"{self.saved.archive.manifest.files.workbook}: {shown_as}", "removed")
+
+    def _is_later(self, kind: SheetKind, names: list[str], may_be_undeclared: bool) -> bool:
+        """Whether a release after the bundle's added the thing that has one of these names."""
+        releases = [release_numbers(kind.added[name]) for name in names if name in kind.added]
+        return self._release < max(releases, default=_DECLARED_AFTER if may_be_undeclared else [])
 
     def _differences(self, kind: SheetKind, archived: pd.DataFrame, fresh: pd.DataFrame) -> Iterator[Difference]:
         """The worst cell of the rows that have a unit of their own, for each such unit, and of all the others."""

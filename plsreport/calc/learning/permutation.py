@@ -24,7 +24,7 @@ class PermutationTest:
         return float(np.sum(self.null_q2 >= self.q2 - TIED_WITHIN) + 1) / (len(self.null_q2) + 1)
 
 
-@np.errstate(all="ignore")  # a permutation of unequal groups can leave a response constant
+@np.errstate(all="ignore")
 def permutation_test(
     resampler: Resampler, learner: Learner, folds: Sequence[Rows], total: int, seed: int, progress: Progress = silent
 ) -> PermutationTest:
@@ -34,7 +34,9 @@ def permutation_test(
     scored = learner.candidates if isinstance(learner, Search) else learner
     observed = resampler.cross_validate(scored, folds).curve
     null = resampler.permuted_errors(scored, folds, shuffles, progress)
-    q2, null_q2 = observed.q2.mean(axis=-1), null.q2.mean(axis=-1)
+    q2 = observed.q2.mean(axis=-1)
+    # A permutation of unequal groups can leave a response constant, and then nothing beats its mean.
+    null_q2 = np.where(null.variance > 0, null.q2, 0.0).mean(axis=-1)
     if not isinstance(learner, Search):
         return PermutationTest(float(q2), null_q2)
 

@@ -26,7 +26,6 @@ SHEETS = (
         "check",
         (Values("check status detail variable response samples", "text"), Values("count value limit", "rough")),
         rows=(Values("overfitting", "response"),),
-        grows=True,
         is_unrounded=True,
         worded=("check", "check", "detail"),
     ),
