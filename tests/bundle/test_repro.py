@@ -73,18 +73,17 @@ def test_it_draws_the_bundles_own_figures(tmp_path):
     assert all(path.read_bytes() == (folder / path.name).read_bytes() for path in drawn)
 
 
-@pytest.mark.parametrize(
-    ("sheet", "column"), [("Evaluation", "r2"), ("Predictions", "nested_predicted"), ("Nested_CV", "components")]
-)
-def test_an_edited_nested_result_is_not_reproduced(plain, tmp_path, sheet, column):
+def test_edited_nested_results_are_not_reproduced(plain, tmp_path):
+    edited = {"Evaluation": "r2", "Predictions": "nested_predicted", "Nested_CV": "components"}
     folder = shutil.copytree(plain, tmp_path / "copy")
     book = openpyxl.load_workbook(only(folder, "*.xlsx"))
     assert book["Evaluation"]["B4"].value == "nested_cv"
-    next(cells for cells in book[sheet].columns if cells[0].value == column)[3].value += 0.001
+    for sheet, column in edited.items():
+        next(cells for cells in book[sheet].columns if cells[0].value == column)[3].value += 0.001
     book.save(only(folder, "*.xlsx"))
     result = run_script(folder, cwd=tmp_path)
     assert result.returncode == 1
-    assert re.findall(r"(\w+) .* DIFFERS in (\w+)", result.stdout) == [(sheet, column)]
+    assert dict(re.findall(r"(\w+) .* DIFFERS in (\w+)", result.stdout)) == edited
 
 
 @pytest.mark.parametrize(
