@@ -13,7 +13,9 @@ import pytest
 from support import FAST, make_spectra, make_table, only, python, run_script
 
 import plsreport
+from plsreport.bundle.files.manifest import FileNames
 from plsreport.bundle.repro import assembly
+from plsreport.wording.words import Words
 
 
 @pytest.fixture(scope="module")
@@ -108,3 +110,10 @@ def test_large_data_are_refitted_by_the_kernel_algorithm(table, tmp_path, monkey
     folder = plsreport.analyze(table, y="y1", permutations=0).save(tmp_path / "out", format="md", **FAST)
     assert "ComponentCounts(KernelPLS(" in only(folder, "repro_pls_*.py").read_text(encoding="utf-8")
     assert run_script(folder, cwd=tmp_path).returncode == 0
+
+
+def test_text_in_a_saved_count_never_becomes_code(table, tmp_path):
+    record = plsreport.analyze(table, y="y1", components=2, permutations=0).record
+    record.sheets.parameters.update(n_components="print(1)", max_components="print(2)")
+    assembly.write_script(record, Words("en"), FileNames("book.xlsx", "script.py", "data.csv"), tmp_path)
+    assert not re.search(r"print\(\d\)", (tmp_path / "script.py").read_text(encoding="utf-8"))
